@@ -1,0 +1,162 @@
+"""Turn what the user passed into float64 arrays, or say which argument is wrong and why."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+
+def as_floats(value: ArrayLike, name: str) -> Array:
+    """`value` as a non-empty float64 array; no copy is made if it already is one."""
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked (missing) entries: drop or fill them first")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths") from None
+    if array.dtype != np.float64:
+        array = _convert(array, name, column_names(value))
+    if array.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {array.shape}")
+    return array
+
+
+def _convert(array: NDArray[Any], name: str, columns: list[str] | None) -> Array:
+    if array.dtype.kind in "biuf":
+        return array.astype(np.float64)
+    if array.dtype.kind != "O":
+        kinds = {"c": "complex numbers", "M": "dates", "m": "durations", "U": "text", "S": "text"}
+        found = kinds.get(array.dtype.kind, f"values of type {array.dtype}")
+        raise ValueError(f"{name} must hold real numbers, but it holds {found}")
+    try:
+        return array.astype(np.float64)
+    except (TypeError, ValueError):
+        index = next(i for i, entry in np.ndenumerate(array) if not _is_number(entry))
+        raise ValueError(
+            f"{name} must hold real numbers, but it holds {array[index]!r:.60}"
+            f"{_place(index, columns)}"
+        ) from None
+
+
+def _is_number(entry: Any) -> bool:
+    try:
+        float(entry)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _place(index: tuple[int, ...], columns: list[str] | None) -> str:
+    if len(index) != 2:
+        return f" at index {index[0]}" if index else ""
+    column = repr(columns[index[1]]) if columns else index[1]
+    return f" at row {index[0]}, column {column}"
+
+
+def column_names(value: object) -> list[str] | None:
+    """The column names of a data frame or the name of a series; None for anything else."""
+    if isinstance(value, np.ndarray):
+        return None
+    if getattr(value, "ndim", None) == 1:
+        name = getattr(value, "name", None)
+        return [name] if isinstance(name, str) and name else None
+    columns = getattr(value, "columns", None)
+    return None if columns is None else [str(column) for column in columns]
+
+
+def require_finite(array: Array, name: str, columns: list[str] | None = None) -> Array:
+    """Return `array`, or raise an error that points at its first NaN or infinity."""
+    finite = np.isfinite(array)
+    if not finite.all():
+        index = tuple(int(i) for i in np.argwhere(~finite)[0])
+        found = "NaN (a missing value)" if np.isnan(array[index]) else "infinity"
+        raise ValueError(f"{name} contains {found}{_place(index, columns)}")
+    return array
+
+
+def as_table(value: ArrayLike, name: str, *, check_finite: bool = True) -> Array:
+    """An array of shape (m,) or (m, n), kept as it is."""
+    array = as_floats(value, name)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} must be 1-D or 2-D, but its shape is {array.shape}")
+    return require_finite(array, name, column_names(value)) if check_finite else array
+
+
+def as_columns(value: ArrayLike, name: str, *, check_finite: bool = True) -> Array:
+    """An (m, n) array; a 1-D array counts as one column."""
+    array = as_table(value, name, check_finite=check_finite)
+    return array[:, None] if array.ndim == 1 else array
+
+
+def as_matrix(value: ArrayLike, name: str, *, check_finite: bool = True) -> Array:
+    """An (m, n) array; a 1-D array is refused, since it could be a row or a column."""
+    array = as_table(value, name, check_finite=check_finite)
+    if array.ndim != 2:
+        raise ValueError(
+            f"{name} must be 2-D, with one row per example, but its shape is {array.shape}: "
+            f"for a single feature use add_intercept({name}) or {name}.reshape(-1, 1)"
+        )
+    return array
+
+
+def as_vector(value: ArrayLike, name: str) -> Array:
+    """An (m,) array; an (m, 1) column is flattened."""
+    array = as_table(value, name)
+    if array.ndim == 2 and array.shape[1] != 1:
+        raise ValueError(f"{name} must be a vector, but its shape is {array.shape}")
+    return array.reshape(-1)
+
+
+def require_same_rows(X: Array, other: Array, names: tuple[str, str] = ("X", "y")) -> None:
+    if len(X) != len(other):
+        raise ValueError(
+            f"{names[0]} has {len(X)} rows but {names[1]} has {len(other)}: "
+            "each example needs one of each"
+        )
+
+
+def require_one_per_column(X: Array, theta: Array) -> None:
+    n = X.shape[1]
+    if len(theta) != n:
+        advice = "is X's column of ones missing?" if len(theta) == n + 1 else "they must match"
+        raise ValueError(f"X has {n} columns but theta has {len(theta)} entries: {advice}")
+
+
+def as_problem(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """An (m, n) design matrix and its (m,) targets."""
+    X, y = as_matrix(X, "X"), as_vector(y, "y")
+    require_same_rows(X, y)
+    return X, y
+
+
+def as_hypothesis(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> tuple[Array, Array, Array]:
+    """An (m, n) design matrix, its (m,) targets and (n,) parameters."""
+    X, y = as_problem(X, y)
+    theta = as_vector(theta, "theta")
+    require_one_per_column(X, theta)
+    return X, y, theta
+
+
+def as_count(value: object, name: str, at_least: int = 0) -> int:
+    """A whole number that is not below `at_least`."""
+    if not isinstance(value, Integral) or int(value) < at_least:
+        raise ValueError(f"{name} must be a whole number, {at_least} or more, but it is {value!r}")
+    return int(value)
+
+
+def as_positive(value: object, name: str, *, or_zero: bool = False) -> float:
+    """A finite number above zero, or from zero on."""
+    if not isinstance(value, Real) or not 0 <= float(value) < np.inf or not (value or or_zero):
+        bound = "0 or more" if or_zero else "above 0"
+        raise ValueError(f"{name} must be a finite number, {bound}, but it is {value!r}")
+    return float(value)
+
+
+def as_fraction(value: object, name: str) -> float:
+    """A number strictly between 0 and 1."""
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise ValueError(f"{name} must be a number between 0 and 1, but it is {value!r}")
+    return float(value)
