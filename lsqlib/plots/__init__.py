@@ -1,0 +1,10 @@
+"""The course's figures. Each function displays one, with alt text, and returns nothing.
+
+The general plots are here. A chapter's own are in a module: `from lsqlib.plots import matrices`.
+"""
+
+from lsqlib.plots.general import data, draw_curve, draw_data, lines, residuals
+from lsqlib.plots.output import Picture, show
+from lsqlib.plots.style import figure
+
+__all__ = ["Picture", "data", "draw_curve", "draw_data", "figure", "lines", "residuals", "show"]
