@@ -1,0 +1,1 @@
+"""Judge: returned values become a verdict and a diagnosis."""

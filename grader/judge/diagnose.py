@@ -1,0 +1,187 @@
+"""From what a function did on some cases to a verdict that names the mistake."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.exercises.definition import Case, Exercise, Mistake
+from grader.judge.compare import agree, difference, wrong_keys
+from grader.run.probe import Outcome, Trial
+
+NOT_ATTEMPTED = "not attempted"
+
+# Faults that any exercise can have, as the class report words them.
+GENERAL_FAULTS = {
+    NOT_ATTEMPTED: "Not attempted.",
+    "stopped": "The function hung, crashed or was missing.",
+    "off limits": "Called something that the exercise puts off limits.",
+    "no return": "Returned nothing, or printed in place of returning.",
+    "globals": "Used the notebook's variables in place of the arguments.",
+    "changed argument": "Changed the caller's array in place.",
+    "error": "Raised an error.",
+    "wrong value": "Returned a wrong result that matches no known mistake.",
+    "fresh inputs": "Right on the visible inputs, wrong on fresh ones.",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    fault: str = ""  # a known mistake's name or a key of GENERAL_FAULTS; empty for a pass
+    message: str = ""
+    evidence: str = ""  # an input that shows the fault, with the results
+
+    @property
+    def passed(self) -> bool:
+        return not self.fault
+
+    def __str__(self) -> str:
+        return f"{self.message}\n\n{self.evidence}".strip()
+
+
+def diagnose(exercise: Exercise, cases: Sequence[Case], trial: Trial) -> Verdict:
+    if trial.stopped or len(trial.outcomes) != len(cases):
+        return Verdict("stopped", trial.stopped or "The function gave no results.")
+    if trial.broken_rule:
+        return Verdict(
+            "off limits",
+            f"Your answer uses `{trial.broken_rule}`, which is off limits in this exercise: it "
+            "would do the work that you are here to practise. Write that step yourself.",
+        )
+    results = list(zip(cases, trial.outcomes, strict=True))
+    for case, outcome in results:
+        if not _is_right(exercise, case, outcome):
+            if outcome.error.startswith("NotImplementedError"):
+                return Verdict(NOT_ATTEMPTED, _not_attempted(exercise, outcome))
+            known = next((m for m in exercise.mistakes if _matches(m, results)), None)
+            fault, message = (
+                (known.name, known.message) if known else _general(exercise, case, outcome, trial)
+            )
+            return Verdict(fault, message, _evidence(exercise, case, outcome))
+    for case, outcome in results:
+        if outcome.changed:
+            name = exercise.parameters[outcome.changed[0]]
+            return Verdict(
+                "changed argument",
+                f"Your result is right, but your function changes the caller's `{name}` on the "
+                f"way. `{name} -= …` and `{name}[i] = …` write into the very array that was "
+                "passed in. Work on a copy, or build a new array.",
+                _evidence(exercise, case, outcome),
+            )
+    return Verdict()
+
+
+def _is_right(exercise: Exercise, case: Case, outcome: Outcome) -> bool:
+    if outcome.error:
+        return False
+    if exercise.accept:
+        return outcome.value is not None and not _complaint(exercise, case, outcome)
+    return agree(outcome.value, case.expected, case.tolerance)
+
+
+def _complaint(exercise: Exercise, case: Case, outcome: Outcome) -> str:
+    assert exercise.accept
+    try:
+        with np.errstate(all="ignore"):
+            return exercise.accept(outcome.value, *case.arguments)
+    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+        return "Your result does not have the form that the exercise asks for."
+
+
+def _matches(mistake: Mistake, results: list[tuple[Case, Outcome]]) -> bool:
+    """Whether the student's function behaves like `mistake` on every input."""
+    for case, outcome in results:
+        if mistake.spot:
+            try:
+                with np.errstate(all="ignore"):
+                    alike = not outcome.error and mistake.spot(outcome.value, *case.arguments)
+            except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+                return False
+        else:
+            known = case.outcome_of(mistake)
+            alike = outcome.error == known.error and agree(
+                outcome.value, known.value, case.tolerance
+            )
+        if not alike:
+            return False
+    return True
+
+
+def _not_attempted(exercise: Exercise, outcome: Outcome) -> str:
+    last_line = outcome.where.rpartition("\n")[2]
+    if last_line and f" in {exercise.name}:" not in last_line:
+        return f"Not attempted yet: it needs a function that is unfinished ({last_line})."
+    return "Not attempted yet. Replace `raise NotImplementedError()` with your code."
+
+
+def _general(exercise: Exercise, case: Case, outcome: Outcome, trial: Trial) -> tuple[str, str]:
+    if trial.global_data and trial.unused:
+        return "globals", (
+            f"Your function reads the notebook's variable `{trial.global_data[0]}` and ignores "
+            f"its argument `{trial.unused[0]}`. Use only the arguments: the check passes in "
+            "other data."
+        )
+    aside = ""
+    if trial.global_data:
+        aside = f" (Your function reads the notebook's variable `{trial.global_data[0]}`.)"
+    if outcome.error:
+        if not outcome.where and outcome.error.startswith("TypeError"):
+            wanted = ", ".join(exercise.parameters[: len(case.arguments)])
+            return "error", f"Keep the first line as it was given: `def {exercise.name}({wanted})`."
+        return "error", f"Your code raised an error.{aside}"
+    if outcome.value is None:
+        return "no return", (
+            "Your function prints its result but returns nothing. `print` only shows a value; "
+            "`return` hands it to the caller."
+            if outcome.printed
+            else "Your function returns nothing. End it with a `return` statement."
+        )
+    if exercise.accept:
+        return "wrong value", _complaint(exercise, case, outcome) + aside
+    if case.arguments:
+        return "wrong value", difference(outcome.value, case.expected, case.tolerance) + aside
+    # A question with no input has one answer, so say where it is wrong but not how.
+    if isinstance(case.expected, dict) and isinstance(outcome.value, dict):
+        keys = wrong_keys(outcome.value, case.expected, case.tolerance)
+        keys = keys or [key for key in outcome.value if key not in case.expected]
+        return "wrong value", f"Look again at {', '.join(map(repr, keys))}."
+    return "wrong value", "That is not the answer. Read the question again, or ask for a hint."
+
+
+def _evidence(exercise: Exercise, case: Case, outcome: Outcome) -> str:
+    lines = []
+    if case.arguments:
+        lines.append("With this input:")
+        for name, value in zip(exercise.parameters, case.arguments, strict=False):
+            lines.append(_show(f"  {name} = ", value))
+    if outcome.error:
+        lines += [*outcome.where.splitlines(), outcome.error]
+    else:
+        lines.append(_show("you return: ", outcome.value))
+        if case.arguments and not exercise.accept:
+            lines.append(_show("expected:   ", case.expected))
+    return "\n".join(lines)
+
+
+def _show(label: str, value: Any) -> str:
+    text = _text(value)
+    text = text if len(text) < 900 else f"{text[:900]} …"
+    return label + text.replace("\n", "\n" + " " * len(label))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return np.array2string(value, precision=6, separator=", ", threshold=40, edgeitems=3)
+    if isinstance(value, list | tuple | dict):
+        if isinstance(value, dict):
+            parts = [f"{key!r}: {_text(part)}" for key, part in list(value.items())[:50]]
+        else:
+            parts = [_text(part) for part in value[:50]]
+        gap = ",\n" if sum(map(len, parts)) > 70 and max(map(len, parts)) > 12 else ", "
+        opening, closing = {list: "[]", tuple: "()", dict: "{}"}[type(value)]
+        lone = "," if isinstance(value, tuple) and len(value) == 1 else ""
+        return opening + gap.join(parts).replace("\n", "\n ") + lone + closing
+    if callable(value):
+        return f"the function {getattr(value, '__name__', 'given')}"
+    return f"{value:.10g}" if isinstance(value, float) else repr(value)
