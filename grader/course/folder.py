@@ -1,0 +1,142 @@
+"""An ordinary nbgrader course folder, found and read the way nbgrader does it."""
+
+import difflib
+import glob
+import os
+import secrets
+import sysconfig
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import find_all_files
+from traitlets.config import Application, Config
+
+from grader.errors import UserError
+
+# nbgrader starts `alembic` by name, which fails in an environment that was not activated.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+
+
+class Course:
+    def __init__(self, directory: CourseDirectory) -> None:
+        self.directory = directory
+        self.config = directory.config
+        self.root = Path(directory.root).absolute()
+        self.state = self.root / ".lsq"  # the secret seed, and what each grading run found
+
+    @classmethod
+    def open(cls, folder: Path = Path()) -> "Course":
+        """The course in `folder`, with the settings of its nbgrader_config.py."""
+        folder = folder.absolute()
+        loader = Application(raise_config_file_errors=True)
+        with chdir(folder):
+            try:
+                loader.load_config_file("nbgrader_config", [str(folder), *jupyter_config_path()])
+            except Exception as error:
+                raise UserError(f"nbgrader_config.py cannot be read: {error!r}") from error
+            config = Config(loader.config)
+            config.CourseDirectory.root = str(folder / config.CourseDirectory.get("root", ""))
+        course = cls(CourseDirectory(config=config))
+        if not course.assignments():
+            raise UserError(
+                f"{folder} is not a course folder: it has no assignments in source/. "
+                "Change to your course folder, or make one with `lsq init DIR`."
+            )
+        return course
+
+    def source(self, assignment: str) -> Path:
+        return self._path(self.directory.source_directory, assignment)
+
+    def release(self, assignment: str) -> Path:
+        return self._path(self.directory.release_directory, assignment)
+
+    def submitted(self, assignment: str, student: str) -> Path:
+        return self._path(self.directory.submitted_directory, assignment, student)
+
+    def autograded(self, assignment: str, student: str) -> Path:
+        return self._path(self.directory.autograded_directory, assignment, student)
+
+    def feedback(self, assignment: str, student: str) -> Path:
+        return self._path(self.directory.feedback_directory, assignment, student)
+
+    def assignments(self) -> list[str]:
+        names = _matches(self.source(_ANY))
+        return [name for name in names if any(self.source(name).glob("*.ipynb"))]
+
+    def assignment(self, typed: str) -> str:
+        """The assignment that the user means: its name, its folder, or a start such as "02"."""
+        names, typed = self.assignments(), Path(typed).name
+        if typed in names:
+            return typed
+        starts = [name for name in names if typed and name.startswith(f"{typed}-")]
+        if len(starts) == 1:
+            return starts[0]
+        guess = difflib.get_close_matches(typed, names, n=1, cutoff=0.5)
+        advice = f"Did you mean {guess[0]}?" if guess else f"There are: {', '.join(names)}."
+        raise UserError(f"There is no assignment called {typed!r} in source/. {advice}")
+
+    def students(self, assignment: str) -> list[str]:
+        """Those who have a folder for `assignment` in submitted/."""
+        excluded = self.directory.student_id_exclude.split(",")
+        return [name for name in _matches(self.submitted(assignment, _ANY)) if name not in excluded]
+
+    def support_files(self, assignment: str) -> dict[str, Path]:
+        """An assignment's files other than notebooks, by their path inside its folder."""
+        source = self.source(assignment)
+        found = map(Path, find_all_files(str(source), [*self.directory.ignore, "*.ipynb"]))
+        return {path.relative_to(source).as_posix(): path for path in sorted(found)}
+
+    def gradebook(self) -> Gradebook:
+        with chdir(self.root):  # a database address may be relative to the course
+            return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+
+    @cached_property
+    def seed(self) -> int:
+        """The secret from which graded inputs are drawn. It is made on first use."""
+        path = self.state / "seed"
+        with self.lock():
+            if not path.exists():
+                draft = path.with_suffix(".draft")
+                draft.touch(mode=0o600)
+                draft.write_text(secrets.token_hex(16), encoding="ascii")
+                draft.replace(path)
+        try:
+            return int(path.read_text(encoding="ascii"), 16)
+        except ValueError:
+            raise UserError(
+                f"{path} is damaged. Restore it, or delete it for a new seed."
+            ) from None
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold this while changing the course. A second command waits for the first."""
+        self.state.mkdir(exist_ok=True)
+        lock = FileLock(self.state / "lock", is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            print("Another lsq command is at work in this course. Waiting for it to finish.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _path(self, step: str, assignment: str, student: str = ".") -> Path:
+        return Path(self.directory.format_path(step, student, assignment))
+
+
+_ANY = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+
+def _matches(pattern: Path) -> list[str]:
+    """The folder names that can stand for _ANY in `pattern`. Hidden folders are passed over."""
+    before, after = str(pattern).split(_ANY)
+    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
+    return sorted(str(Path(path)).removeprefix(before).removesuffix(after) for path in found)

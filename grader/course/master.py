@@ -1,0 +1,57 @@
+"""An instructor's notebook in its three forms: with model answers, as graded, as released."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Node = dict[str, Any]  # a notebook or a cell, as its JSON has it
+
+
+@dataclass(frozen=True)
+class MasterCell:
+    node: Node  # as graded: a blank answer, but with the hidden tests
+    released: str  # the source that students were given
+    model: str  # the source with the model answer
+
+    @property
+    def role(self) -> Node:
+        return self.node["metadata"].get("nbgrader", {})
+
+    @property
+    def name(self) -> str:
+        return self.role.get("grade_id", "")
+
+    @property
+    def is_code(self) -> bool:
+        return self.node["cell_type"] == "code"
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.role.get("solution"))
+
+    @property
+    def has_points(self) -> bool:
+        return bool(self.role.get("grade") or self.role.get("task"))
+
+    @property
+    def points(self) -> float:
+        return float(self.role.get("points", 0))
+
+    @property
+    def is_test(self) -> bool:
+        return self.is_code and bool(self.role.get("grade")) and not self.is_answer
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the instructor's text replaces whatever the student made of this cell."""
+        return not self.is_answer and (self.has_points or bool(self.role.get("locked")))
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        return self.is_test and self.node["source"] != self.released
+
+
+@dataclass(frozen=True)
+class Master:
+    name: str  # the file's name without .ipynb
+    cells: list[MasterCell]
+    released: Node  # the whole notebook that students get

@@ -1,0 +1,51 @@
+"""Write files so that a reader, or a run that was killed, never meets half of one."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".draft-{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder, which takes the place of `folder` only if the block succeeds."""
+    draft, old = (folder.with_name(f".{folder.name}.{end}") for end in ("draft", "old"))
+    if old.exists() and not folder.exists():  # killed between the two renames below
+        old.rename(folder)
+    remove_tree(draft)
+    remove_tree(old)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        if folder.exists():
+            folder.rename(old)
+        draft.rename(folder)
+        remove_tree(old)
+    finally:
+        remove_tree(draft)
+
+
+def remove_tree(folder: Path) -> None:
+    """Delete a folder if it exists, even where nbgrader has made its files read-only."""
+    if not folder.exists():
+        return
+    try:
+        shutil.rmtree(folder)
+    except PermissionError:
+        for parent, folders, files in os.walk(folder):
+            for path in (Path(parent, name) for name in folders + files):
+                if not path.is_symlink():
+                    path.chmod(0o700)
+        shutil.rmtree(folder)

@@ -1,0 +1,1 @@
+"""Record: the only writer of nbgrader's gradebook and of autograded/."""
