@@ -11,3 +11,13 @@ ASSIGNMENTS = NOTEBOOKS / "assignments"
 def source_of(chapter: str) -> Path:
     """A chapter's assignment, with its model answers."""
     return ASSIGNMENTS / chapter / f"{chapter}.ipynb"
+
+
+def files() -> dict[str, Path]:
+    """Every file of the course, by its path inside notebooks/."""
+    found = {path.relative_to(NOTEBOOKS): path for path in sorted(NOTEBOOKS.rglob("*"))}
+    return {
+        name.as_posix(): path
+        for name, path in found.items()
+        if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts)
+    }
