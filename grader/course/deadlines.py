@@ -1,0 +1,106 @@
+"""How late a submission is and what that costs, worked out afresh whenever grades are read."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from pathlib import Path
+
+from dateutil import tz
+
+from grader.course.receipt import TIMESTAMP, Receipt
+from grader.course.settings import Settings, to_utc
+
+_DAY = timedelta(days=1)
+_NO_PENALTY = "No late penalty was applied."
+
+
+@dataclass(frozen=True)
+class Lateness:
+    handed_in: datetime | None = None  # naive UTC
+    note: str = ""  # in words; empty when on time
+    flag: str = ""  # why a person should look
+    percent: float = 0.0  # of the assignment's points
+
+    def penalty(self, earned: float, max_score: float) -> float:
+        return round(max(0.0, min(earned, max_score * self.percent / 100)), 6)
+
+
+def lateness(
+    settings: Settings,
+    assignment: str,
+    student: str,
+    folder: Path,
+    due: datetime | None = None,
+    extension: timedelta | None = None,
+) -> Lateness:
+    """`due` and `extension` are the gradebook's own. Those in lsq.toml come first."""
+    due = settings.due.get(assignment, due)
+    granted = settings.extensions.get((assignment, student), extension)
+    if isinstance(granted, datetime):
+        due = granted
+    elif due and granted:
+        due = _extended(due, granted, settings.timezone or UTC)
+
+    receipt = Receipt.read(folder)
+    try:
+        moment = parse_time((folder / TIMESTAMP).read_text(encoding="utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        costs = bool(due and settings.percent_per_day) and folder.is_dir()
+        return _without_time(receipt, costs, extended=bool(granted))
+    except (OSError, ValueError):
+        return Lateness(flag=f"{TIMESTAMP} is unreadable, so lateness is unknown. {_NO_PENALTY}")
+
+    zone = moment.tzinfo or (settings.timezone if receipt.local_time else UTC)
+    if zone is None:
+        flag = f"{receipt.source}'s time has no zone: set timezone in lsq.toml. {_NO_PENALTY}"
+        return Lateness(flag=flag if due else "")
+    handed_in = to_utc(moment.replace(tzinfo=zone))
+    if due is None or handed_in <= due + settings.grace:
+        return Lateness(handed_in)
+    days = math.ceil((handed_in - due) / _DAY)
+    percent = min(settings.max_percent, days * settings.percent_per_day)
+    cost = f" ({percent:g}% of the points off)" if percent else ""
+    return Lateness(handed_in, f"{_in_words(handed_in - due)} late{cost}", percent=percent)
+
+
+def parse_time(text: str) -> datetime:
+    """An ISO time, or nbgrader's form of it, which ends in a zone's name. Raises ValueError."""
+    parts = re.fullmatch(r"(\d{4}-\d\d-\d\d[ T]\d\d:[\d:.,]+) ?(\S*)", text.strip())
+    if not parts or not "1970" <= parts[1] < "9000":
+        raise ValueError(f"not a time: {text!r}")
+    clock, name = parts.groups()
+    if not name[:1].isalpha():
+        return datetime.fromisoformat(clock + name)
+    zone = tz.tzoffset(name, _HOURS[name] * 3600) if name in _HOURS else tz.gettz(name)
+    if zone is None or not re.fullmatch(r"[A-Za-z_/]+", name):
+        raise ValueError(f"unknown time zone: {name!r}")
+    return datetime.fromisoformat(clock).replace(tzinfo=zone)
+
+
+# Abbreviations that nbgrader may write, that name one offset, and that are not names of zones.
+_HOURS = {"Z": 0, "UTC": 0, "EDT": -4, "MDT": -6, "PDT": -7, "PST": -8, "CEST": 2, "EEST": 3}
+
+
+def _extended(due: datetime, extra: timedelta, zone: tzinfo) -> datetime:
+    """Add on the local clock, so that 17:00 stays 17:00 when summer time begins or ends."""
+    return to_utc(due.replace(tzinfo=UTC).astimezone(zone) + extra)
+
+
+def _without_time(receipt: Receipt, costs: bool, extended: bool) -> Lateness:
+    advice = f"{_NO_PENALTY} For one, write the time into {TIMESTAMP} beside the work."
+    if receipt.late:
+        also = " The student has an extension." if extended else ""
+        flag = f"{receipt.source} marks this late but gives no time.{also} {advice}"
+        return Lateness(note=f"late according to {receipt.source}", flag=flag)
+    if not costs or receipt.source == "Canvas":  # Canvas would have marked it
+        return Lateness()
+    if receipt.source == "Moodle":
+        advice = "`lsq export` takes it from the grading worksheet."
+    return Lateness(flag=f"The time of handing in is unknown. {advice}")
+
+
+def _in_words(span: timedelta) -> str:
+    hours, minutes = divmod(math.ceil(span.total_seconds() / 60), 60)
+    counts = {"day": hours // 24, "hour": hours % 24, "minute": minutes}
+    return " ".join(f"{n} {unit}{'s' * (n != 1)}" for unit, n in counts.items() if n)

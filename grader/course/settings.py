@@ -1,0 +1,181 @@
+"""lsq.toml, the course's one settings file. Without it, the defaults below apply."""
+
+import difflib
+import math
+import re
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from grader.errors import UserError
+
+TEMPLATE = """\
+# Settings of this course. To change one, remove the # before it.
+
+# The pip address from which students install the course.
+# package = ""
+
+[deadlines]
+# The zone of the dates below, and of the times that Blackboard and Moodle give without one.
+# timezone = "America/New_York"
+# Work that is late by no more than this counts as on time.
+# grace_minutes = 0
+# What each day or part of a day costs, and the most that lateness can cost,
+# both in percent of the assignment's points.
+# percent_per_day = 0
+# max_percent = 100
+
+[due]
+# A date with no time lasts to the end of that day.
+# "02-hypotheses" = "2027-02-05 17:00"
+
+[extensions]
+# The assignment, a dot, and the student's id, login, email address or full name.
+# Give a number of extra days or a new due date, before or after the work arrives.
+# "02-hypotheses"."student@example.edu" = 2
+# "02-hypotheses"."40213" = "2027-02-12 17:00"
+
+[limits]
+# What a student's notebook may use while it is graded.
+# seconds = 30        # for one cell
+# check_seconds = 10  # for one check
+# memory_mb = 2048
+# file_mb = 64        # for a file that it writes
+"""
+
+LIMITS = {"seconds": 30, "check_seconds": 10, "memory_mb": 2048, "file_mb": 64}
+
+Extension = timedelta | datetime  # extra time, or a new due date
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Dates are naive UTC, as in nbgrader's gradebook."""
+
+    package: str = ""
+    limits: dict[str, int] = field(default_factory=LIMITS.copy)
+    timezone: ZoneInfo | None = None
+    grace: timedelta = timedelta()
+    percent_per_day: float = 0.0
+    max_percent: float = 100.0
+    due: dict[str, datetime] = field(default_factory=dict)
+    extensions: dict[tuple[str, str], Extension] = field(default_factory=dict)  # (assignment, id)
+
+
+def read_settings(root: Path) -> Settings:
+    path = root / "lsq.toml"
+    if not path.exists():
+        return Settings()
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UserError("lsq.toml cannot be read. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(
+            f"lsq.toml cannot be read: {error}. Names and dates go in double quotes."
+        ) from None
+    _refuse_unknown(data, ["package", "deadlines", "due", "extensions", "limits"], "")
+    package = data.get("package", "")
+    if not isinstance(package, str):
+        raise _bad("package", package, "text in double quotes")
+    rules = _table(data, "deadlines")
+    known = ["timezone", "grace_minutes", "percent_per_day", "max_percent"]
+    _refuse_unknown(rules, known, "deadlines.")
+    zone = _zone(rules.get("timezone"))
+
+    def rule(key: str, default: float, most: float) -> float:
+        return _number(f"deadlines.{key}", rules.get(key, default), most)
+
+    return Settings(
+        package=package.strip(),
+        limits=_limits(_table(data, "limits")),
+        timezone=zone,
+        grace=timedelta(minutes=rule("grace_minutes", 0, 525_600)),
+        percent_per_day=rule("percent_per_day", 0, 100),
+        max_percent=rule("max_percent", 100, 100),
+        due={key: _date(f"due.{key}", at, zone) for key, at in _table(data, "due").items()},
+        extensions=_extensions(_table(data, "extensions"), zone),
+    )
+
+
+def to_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def _extensions(table: dict[str, Any], zone: ZoneInfo | None) -> dict[tuple[str, str], Extension]:
+    granted: dict[tuple[str, str], Extension] = {}
+    for assignment in table:
+        for student, value in _table(table, assignment, "extensions.").items():
+            key = f"extensions.{assignment}.{student}"
+            if isinstance(value, dict):
+                raise _bad(key, value, "days or a date; put a name with a dot in double quotes")
+            granted[assignment, student] = (
+                _date(key, value, zone)
+                if isinstance(value, str | date)
+                else timedelta(days=_number(key, value, 3650))
+            )
+    return granted
+
+
+def _limits(table: dict[str, Any]) -> dict[str, int]:
+    _refuse_unknown(table, LIMITS, "limits.")
+    for key, value in table.items():
+        if type(value) is not int or not 1 <= value <= 1_000_000:
+            raise _bad(f"limits.{key}", value, "a whole number from 1 to 1000000")
+    return LIMITS | table
+
+
+def _date(key: str, value: Any, zone: ZoneInfo | None) -> datetime:
+    text = str(value).strip()
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise _bad(key, value, 'a date such as "2027-02-05 17:00"') from None
+    if re.fullmatch(r"[\d-]+", text) and len(text) <= len("2027-02-05"):
+        moment = moment.replace(hour=23, minute=59, second=59)
+    elif not re.search(r"[ T]\d\d:\d\d:\d\d", text):  # "by 23:59" includes 23:59:30
+        moment = moment.replace(second=59)
+    if moment.tzinfo is None and zone is None:
+        raise UserError(
+            f"lsq.toml: {key} has no time zone. Set timezone under [deadlines], "
+            'for example timezone = "America/New_York".'
+        )
+    return to_utc(moment.replace(tzinfo=moment.tzinfo or zone))
+
+
+def _zone(name: Any) -> ZoneInfo | None:
+    try:
+        return None if name is None else ZoneInfo(name)
+    except (KeyError, ValueError, TypeError, OSError):
+        guess = difflib.get_close_matches(str(name), available_timezones(), n=1)
+        example = guess[0] if guess else "America/New_York"
+        raise _bad("deadlines.timezone", name, f'a zone such as "{example}"') from None
+
+
+def _number(key: str, value: Any, most: float) -> float:
+    if type(value) not in (int, float) or math.isnan(value) or not 0 <= value <= most:
+        raise _bad(key, value, f"a number from 0 to {most}, without quotes")
+    return float(value)
+
+
+def _table(data: dict[str, Any], key: str, prefix: str = "") -> dict[str, Any]:
+    table = data.get(key, {})
+    if not isinstance(table, dict):
+        raise _bad(prefix + key, table, f"a table, begun by the line [{prefix}{key}]")
+    return table
+
+
+def _refuse_unknown(table: dict[str, Any], known: Collection[str], prefix: str) -> None:
+    for key in table:
+        if key not in known:
+            guess = difflib.get_close_matches(key.lower(), known, n=1)
+            advice = f"Did you mean {guess[0]}?" if guess else f"There are: {', '.join(known)}."
+            raise UserError(f"lsq.toml: there is no setting {prefix}{key}. {advice}")
+
+
+def _bad(key: str, value: Any, wanted: str) -> UserError:
+    return UserError(f"lsq.toml: {key} is {value!r}, but must be {wanted}.")
