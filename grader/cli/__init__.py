@@ -1,10 +1,15 @@
 """The `lsq` command. Each command imports what it needs when it runs, so that `lsq` starts fast."""
 
+import io
 import sys
+from pathlib import Path
 
 import typer
 
+from grader.cli import authoring
 from grader.errors import UserError
+
+INTERRUPTED = 130  # how typer ends after Ctrl-C
 
 app = typer.Typer(
     help="A course on least squares: learn it, teach it, grade it.",
@@ -13,10 +18,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(authoring.init)
+app.command()(authoring.release)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # ✓ and θ, where the encoding lacks them
+        sys.stdout.reconfigure(errors="replace")
     try:
-        app()
+        app(prog_name="lsq")
     except UserError as error:
         sys.exit(f"lsq: {error}")
+    except OSError as error:
+        if not error.filename:
+            sys.exit(f"lsq: {error}. Mend that, then run the command again.")
+        path = Path(error.filename)
+        place = path.parent if path.name.startswith(".draft-") else path
+        sys.exit(f"lsq: Cannot use {place}: {error.strerror}. Mend that, or use another folder.")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            print("\nlsq: Stopped. Run the command again when you are ready.", file=sys.stderr)
+        raise
