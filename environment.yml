@@ -1,0 +1,38 @@
+# conda env create -f environment.yml && conda activate least-squares && lsq learn
+name: least-squares
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - filelock>=3.13
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.2
+  - latex2mathml>=3.77
+  - matplotlib-base>=3.9
+  - mistune>=3
+  - nbgrader>=0.9.5,<0.10
+  - nbval>=0.11
+  - nh3>=0.2.18
+  - numpy>=2.0
+  - pillow>=10
+  - pytest>=8
+  - rich>=13
+  - scipy>=1.13
+  - typer>=0.15
+  # for the tests
+  - hypothesis
+  - jupytext
+  - mpmath
+  - mypy
+  - pandas
+  - pytest-xdist
+  - ruff
+  - scikit-learn
+  - statsmodels
+  - threadpoolctl
+  # pip adds the course itself and, on Linux, the two sandbox bindings that conda-forge lacks
+  - pip
+  - pip:
+      - --editable .
