@@ -1,0 +1,591 @@
+"""Chapter 3: design matrices, the normal equations, and models that are linear in disguise."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import lsqlib
+from grader.exercises import FITTERS, Exercise, draws
+from lsqlib import datasets
+
+Array = NDArray[np.floating]  # what np.linalg is declared to return
+
+_houses, _air = cache(datasets.king_county), cache(datasets.co2)
+
+
+def _best(columns: list[Array], y: Array) -> Array:
+    X = np.column_stack(columns)
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+def _points_and_degree(rng: np.random.Generator, m: int) -> tuple[Array, int]:
+    return draws.numbers(rng, m, m), int(rng.integers(3, 6))
+
+
+polynomial_design = Exercise(
+    "polynomial_design",
+    lsqlib.polynomial_design,
+    _points_and_degree,
+    examples=[(np.array([2.0, 3.0]), 2), (np.array([0.0, -1.0, 4.0]), 1)],
+    off_limits=["numpy.vander", "numpy.polynomial.polynomial.polyvander"],
+    section="The design matrix",
+    hints=[
+        "Each column is one power of the whole vector x. What is x**0?",
+        "Make a list of the columns, for the powers 0, 1, …, degree, then set them side by side.",
+        "np.column_stack takes a list of columns. range(degree + 1) counts from 0 to degree.",
+    ],
+)
+
+
+@polynomial_design.also_right
+def powers_by_lists(x: Array, degree: int) -> list[list[float]]:
+    return [[value**j for j in range(degree + 1)] for value in x]
+
+
+@polynomial_design.mistake(
+    "The highest power is missing. The powers 0 to `degree` make degree + 1 columns, and a range "
+    "stops just before its end."
+)
+def degree_too_low(x: Array, degree: int) -> Array:
+    return np.column_stack([x**j for j in range(degree)])
+
+
+@polynomial_design.mistake(
+    "Your last column is never filled in. Does your loop stop before the highest power?",
+    spot=lambda result, x, degree: (
+        np.allclose(result[:, :-1], lsqlib.polynomial_design(x, degree)[:, :-1])
+        and np.ptp(result[:, -1]) == 0
+    ),
+)
+def last_column_unfilled(x: Array, degree: int) -> Array:
+    X = np.ones((len(x), degree + 1))
+    for j in range(degree):
+        X[:, j] = x**j
+    return X
+
+
+@polynomial_design.mistake("Your powers fall from left to right. Column j should hold power j.")
+def powers_falling(x: Array, degree: int) -> Array:
+    return np.column_stack([x**j for j in range(degree, -1, -1)])
+
+
+@polynomial_design.mistake(
+    "The column of ones is missing. It is the power 0, and it comes first.",
+)
+def power_zero_missing(x: Array, degree: int) -> Array:
+    return x[:, None] ** np.arange(1, degree + 1)
+
+
+@polynomial_design.mistake("You have two columns of ones. The power 0 already makes one.")
+def ones_twice(x: Array, degree: int) -> Array:
+    return np.column_stack([np.ones(len(x))] + [x**j for j in range(degree + 1)])
+
+
+@polynomial_design.mistake(
+    "Your powers are in rows. A design matrix has a row for each example and a column for each "
+    "power."
+)
+def powers_in_rows(x: Array, degree: int) -> Array:
+    return np.array([x**j for j in range(degree + 1)])
+
+
+def _bumps(x: Array, centres: Array, width: float) -> Array:
+    return lsqlib.design_matrix(x, lsqlib.gaussian(centres, width))
+
+
+def _points_and_bumps(rng: np.random.Generator, m: int) -> tuple[Array, Array, float]:
+    centres = rng.choice(np.arange(-2.0, 5.0), size=2 if m < 5 else 4, replace=False)
+    return draws.numbers(rng, m, m), np.sort(centres), float(rng.choice([1.5, 2.5, 3.0]))
+
+
+def _gaps(x: Array, centres: Array) -> Array:
+    return x[:, None] - centres
+
+
+def _after_ones(columns: Array) -> Array:
+    return np.column_stack([np.ones(len(columns)), columns])
+
+
+gaussian_design = Exercise(
+    "gaussian_design",
+    _bumps,
+    _points_and_bumps,
+    section="Curves from building blocks",
+    hints=[
+        "Start with one centre c: the formula, applied to the whole vector x, is one column.",
+        "Begin a list with a column of ones, and add a column for each centre. np.exp is e to a "
+        "power.",
+        "The exponent is -((x - c) ** 2) / (2 * width**2). Keep the brackets round the divisor.",
+    ],
+)
+
+
+@gaussian_design.also_right
+def bumps_by_broadcasting(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(-0.5 * (_gaps(x, centres) / width) ** 2))
+
+
+@gaussian_design.mistake("The bumps are right, but the first column, of ones, is missing.")
+def bumps_without_ones(x: Array, centres: Array, width: float) -> Array:
+    return np.exp(-(_gaps(x, centres) ** 2) / (2 * width**2))
+
+
+@gaussian_design.mistake("Your bumps are too narrow: the 2 in the exponent's divisor is missing.")
+def bump_two_missing(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(-(_gaps(x, centres) ** 2) / width**2))
+
+
+@gaussian_design.mistake("Your exponent divides by the width, where the formula has its square.")
+def width_not_squared(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(-(_gaps(x, centres) ** 2) / (2 * width)))
+
+
+@gaussian_design.mistake(
+    "Your exponent is multiplied by the squared width instead of divided by it. Python reads "
+    "a / 2 * b as (a / 2) * b."
+)
+def divisor_without_brackets(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(-(_gaps(x, centres) ** 2) / 2 * width**2))
+
+
+@gaussian_design.mistake(
+    "Your bumps grow away from their centres. The minus sign is missing, or is squared away."
+)
+def bumps_upside_down(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(_gaps(x, centres) ** 2 / (2 * width**2)))
+
+
+def _problem(rng: np.random.Generator, m: int) -> tuple[Array, Array]:
+    return draws.regression(rng, m)[:2]
+
+
+_LINE, _TARGETS = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]), np.array([2.0, 1.0, 6.0])
+
+normal_equations = Exercise(
+    "normal_equations",
+    lsqlib.normal_equations,
+    _problem,
+    examples=[(_LINE, _TARGETS)],
+    tolerance=draws.by_conditioning,
+    off_limits=FITTERS,
+    section="The normal equations",
+    hints=[
+        "Equation (3.7) has the form Aθ = b. What are A and b, and what are their shapes?",
+        "A is XᵀX, which is square. b is Xᵀy, with one entry for each parameter.",
+        "np.linalg.solve(A, b) returns θ. The transpose is X.T, and the matrix product is @.",
+    ],
+)
+
+
+@normal_equations.also_right
+def by_inverse(X: Array, y: Array) -> Array:
+    return np.linalg.inv(X.T.dot(X)).dot(X.T).dot(y)
+
+
+@normal_equations.also_right
+def by_factoring(X: Array, y: Array) -> Array:
+    Q, R = np.linalg.qr(X)
+    return np.linalg.solve(R, Q.T @ y)
+
+
+@normal_equations.mistake(
+    "You solve or invert X itself, but X is not square: Xθ = y has more equations than unknowns. "
+    "Multiply both sides by Xᵀ first."
+)
+def solves_x_itself(X: Array, y: Array) -> Array:
+    return np.linalg.solve(X, y)
+
+
+@normal_equations.mistake(
+    "You multiply Xᵀ and X entry by entry, with `*`. The matrix product is `@`."
+)
+def star_for_product(X: Array, y: Array) -> Array:
+    return np.linalg.solve(X.T * X, X.T @ y)
+
+
+@normal_equations.mistake(
+    "You take the reciprocal of each entry of XᵀX, as `1 / A` and `A ** -1` do. That is not the "
+    "inverse of a matrix. Solve the equations instead."
+)
+def reciprocal_for_inverse(X: Array, y: Array) -> Array:
+    return (1 / (X.T @ X)) @ X.T @ y
+
+
+@normal_equations.mistake(
+    "You multiply Xᵀy by XᵀX. In the equations XᵀX multiplies θ, so it has to be undone."
+)
+def never_solved(X: Array, y: Array) -> Array:
+    return X.T @ X @ X.T @ y
+
+
+@normal_equations.mistake("The right-hand side should be Xᵀy, but yours is y alone.")
+def right_side_is_y(X: Array, y: Array) -> Array:
+    return np.linalg.solve(X.T @ X, y)
+
+
+@normal_equations.mistake("You return the predictions Xθ. Return θ itself.")
+def returns_predictions(X: Array, y: Array) -> Array:
+    return X @ np.linalg.solve(X.T @ X, X.T @ y)
+
+
+def _is_perpendicular(X: Array, y: Array, theta: Array) -> bool:
+    return bool(np.abs(X.T @ lsqlib.residuals(X, y, theta)).max() < 1e-6)
+
+
+def _verdict_complaint(result: Any, X: Array, y: Array, theta: Array) -> str:
+    if np.ndim(result) or result not in (True, False):
+        return "Return a single True or False. np.all turns many answers into one."
+    if result == _is_perpendicular(X, y, theta):
+        return ""
+    if result:
+        return "You accept this θ, but its residuals are not perpendicular to every column."
+    return "You refuse this θ, but its residuals are perpendicular to every column."
+
+
+def _candidate(rng: np.random.Generator, m: int) -> tuple[Array, Array, Array]:
+    """The best θ, or a near miss whose residuals are perpendicular to all columns but one."""
+    X, y = _problem(rng, m)
+    miss = np.zeros(X.shape[1])
+    miss[rng.integers(len(miss))] = rng.choice([0, 0, -0.5, 0.5])
+    return X, y, np.linalg.solve(X.T @ X, X.T @ y + miss)
+
+
+is_best_fit = Exercise(
+    "is_best_fit",
+    _is_perpendicular,
+    _candidate,
+    accept=_verdict_complaint,
+    examples=[
+        *((_LINE, _TARGETS, np.array(theta)) for theta in ([1.0, 2.0], [2.0, 1.0], [2.0, 3.0])),
+        (_LINE, _TARGETS, np.array([1.0, 2.0 + 1e-9])),
+        (_LINE, _TARGETS, np.array([-3.0, 5.0])),
+        (_LINE, _TARGETS, np.array([5.0, -1.0])),
+    ],
+    off_limits=[
+        *FITTERS,
+        *("normal_equations", "numpy.linalg.solve", "numpy.linalg.inv", "numpy.linalg.pinv"),
+        *("scipy.linalg.solve", "scipy.linalg.inv", "scipy.linalg.pinv"),
+    ],
+    section="The best fit is a shadow",
+    hints=[
+        "In the picture of the shadow, what is special about the residual vector of the best fit?",
+        "It is perpendicular to every column of X. One matrix product gives all the dot products.",
+        "Take np.abs of X.T @ residuals, and ask whether all its entries are below 1e-6.",
+    ],
+)
+
+
+@is_best_fit.also_right
+def column_by_column(X: Array, y: Array, theta: Array) -> bool:
+    return all(abs(column @ (X @ theta - y)) <= 1e-6 for column in X.T)
+
+
+@is_best_fit.mistake(
+    "You say False even for the best fit. Its residuals need not be zero, and nor need their dot "
+    "products be exactly zero: allow those the margin of 1e-6."
+)
+def demands_perfect_fit(X: Array, y: Array, theta: Array) -> bool:
+    return bool(np.all(np.abs(y - X @ theta) < 1e-6))
+
+
+@is_best_fit.mistake(
+    "You refuse a θ that is off by far less than the margin. Computers round, so count anything "
+    "smaller than 1e-6 in size as zero."
+)
+def demands_exact_zero(X: Array, y: Array, theta: Array) -> bool:
+    return bool(np.all(X.T @ (y - X @ theta) == 0))
+
+
+@is_best_fit.mistake(
+    "You test only that the residuals add up to zero. That is the right angle with the column of "
+    "ones; the other columns need one too."
+)
+def only_the_sum(X: Array, y: Array, theta: Array) -> bool:
+    return bool(abs(np.sum(y - X @ theta)) < 1e-6)
+
+
+@is_best_fit.mistake("You are content with one right angle. Every column must have one.")
+def any_column(X: Array, y: Array, theta: Array) -> bool:
+    return bool(np.any(np.abs(X.T @ (y - X @ theta)) < 1e-6))
+
+
+@is_best_fit.mistake("A large negative dot product passes your test. Compare its absolute value.")
+def sign_ignored(X: Array, y: Array, theta: Array) -> bool:
+    return bool(np.all(X.T @ (y - X @ theta) < 1e-6))
+
+
+def _power_law(size: Array, price: Array) -> tuple[float, float]:
+    log_a, b = lsqlib.normal_equations(lsqlib.design_matrix(size, lsqlib.log()), np.log(price))
+    return float(np.exp(log_a)), float(b)
+
+
+def _sales(rng: np.random.Generator, m: int) -> tuple[Array, Array]:
+    houses = _houses()
+    while True:
+        rows = rng.choice(len(houses), m, replace=False)
+        if np.log(houses.size[rows]).std() > 0.2:
+            return houses.size[rows], houses.price[rows]
+
+
+def _line(x: Array, y: Array) -> Array:
+    return _best([np.ones(len(x)), x], y)
+
+
+power_law = Exercise(
+    "power_law",
+    _power_law,
+    _sales,
+    examples=[(np.array([1.0, 4.0, 9.0]), np.array([3.0, 6.0, 9.0]))],
+    sizes=(5, 12, 30, 60),
+    tolerance=1e-7,
+    section="Curves from building blocks",
+    hints=[
+        "The logarithm turns products into sums, and powers into products. What is log(a · sizeᵇ)?",
+        "log price = log a + b · log size is a straight line. Which is its input, and which its "
+        "target?",
+        "Fit a line to np.log(size) and np.log(price). Its slope is b, and np.exp of its "
+        "intercept is a.",
+    ],
+)
+
+
+@power_law.also_right
+def in_base_ten(size: Array, price: Array) -> tuple[float, float]:
+    b, log_a = np.polyfit(np.log10(size), np.log10(price), 1)
+    return 10**log_a, b
+
+
+@power_law.mistake("Your b is right, but in place of a you return its logarithm. Undo that.")
+def log_of_a(size: Array, price: Array) -> tuple[float, float]:
+    theta = _line(np.log(size), np.log(price))
+    return theta[0], theta[1]
+
+
+@power_law.mistake("You return the slope, then the intercept. Return a, then b, and undo the log.")
+def line_in_falling_order(size: Array, price: Array) -> tuple[float, float]:
+    theta = _line(np.log(size), np.log(price))
+    return theta[1], theta[0]
+
+
+@power_law.mistake("Your a is right, but b needs no undoing: it is the slope itself.")
+def both_exponentiated(size: Array, price: Array) -> tuple[float, float]:
+    theta = _line(np.log(size), np.log(price))
+    return np.exp(theta[0]), np.exp(theta[1])
+
+
+@power_law.mistake("You take the logarithm of the price but not of the size. The law needs both.")
+def size_not_logged(size: Array, price: Array) -> tuple[float, float]:
+    theta = _line(size, np.log(price))
+    return np.exp(theta[0]), theta[1]
+
+
+@power_law.mistake("You take logarithms in base 10 but undo them in base e. Keep to one base.")
+def bases_mixed(size: Array, price: Array) -> tuple[float, float]:
+    theta = _line(np.log10(size), np.log10(price))
+    return np.exp(theta[0]), theta[1]
+
+
+def _forecast(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    basis = lsqlib.polynomial(2) + lsqlib.fourier(harmonics)
+    theta = lsqlib.normal_equations(lsqlib.design_matrix(t, basis), co2)
+    return lsqlib.design_matrix(t_new, basis) @ theta
+
+
+def _readings(rng: np.random.Generator, m: int) -> tuple[Array, Array, Array, int]:
+    air = _air()
+    rows = np.sort(rng.choice(len(air), m, replace=False))
+    t_new = np.sort(rng.uniform(22, 30, 3)).round(2)
+    return air.year[rows] - 1980, air.co2[rows], t_new, 1 + m % 3
+
+
+def _seasonal(t: Array, speeds: Array) -> list[Array]:
+    return [t**0, t, t**2, *np.sin(np.outer(speeds, t)), *np.cos(np.outer(speeds, t))]
+
+
+def _extend(t: Array, co2: Array, t_new: Array, speeds: Array) -> Array:
+    return _best(_seasonal(t, speeds), co2) @ np.array(_seasonal(t_new, speeds))
+
+
+co2_forecast = Exercise(
+    "co2_forecast",
+    _forecast,
+    _readings,
+    sizes=(30, 40, 50, 61),
+    tolerance=1e-7,
+    section="Carbon dioxide: trend plus seasons",
+    hints=[
+        "You need two design matrices with the same columns: one at t, to fit, and one at t_new, "
+        "to predict.",
+        "Write a helper that builds the matrix for any times: 1, t, t², then a sine and a cosine "
+        "for each k from 1 to harmonics.",
+        "The waves are np.sin(2 * np.pi * k * t) and its cosine. Find θ from the matrix at t, and "
+        "multiply the matrix at t_new by it.",
+    ],
+)
+
+
+@co2_forecast.also_right
+def sines_then_cosines(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    return _extend(t, co2, t_new, 2 * np.pi * np.arange(1, harmonics + 1))
+
+
+@co2_forecast.mistake("Your waves repeat every 6.28 years, not every year: the 2π is missing.")
+def two_pi_missing(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    return _extend(t, co2, t_new, np.arange(1.0, harmonics + 1))
+
+
+@co2_forecast.mistake("The last pair of waves is missing: k runs up to and including `harmonics`.")
+def last_harmonic_missing(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    return _extend(t, co2, t_new, 2 * np.pi * np.arange(1, harmonics))
+
+
+@co2_forecast.mistake("You always use two pairs of waves, as the lesson did. Use `harmonics`.")
+def always_two_harmonics(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    return _extend(t, co2, t_new, 2 * np.pi * np.arange(1, 3))
+
+
+@co2_forecast.mistake(
+    "Your XᵀX is singular, so some column is a mixture of the others. Does k start at 0? That "
+    "makes a sine of all zeros, and a second column of ones."
+)
+def harmonics_from_zero(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    return _extend(t, co2, t_new, 2 * np.pi * np.arange(harmonics + 1))
+
+
+@co2_forecast.mistake("You return the fit at the old times t. Predict at the times t_new.")
+def predicts_the_past(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    return _extend(t, co2, t, 2 * np.pi * np.arange(1, harmonics + 1))
+
+
+def _weighted(X: Array, y: Array, w: Array) -> Array:
+    return lsqlib.normal_equations(X * np.sqrt(w)[:, None], y * np.sqrt(w))
+
+
+def _weighted_problem(rng: np.random.Generator, m: int) -> tuple[Array, Array, Array]:
+    return *_problem(rng, m), np.abs(draws.numbers(rng, m, m)) + 0.5
+
+
+weighted_fit = Exercise(
+    "weighted_fit",
+    _weighted,
+    _weighted_problem,
+    examples=[(_LINE, _TARGETS, np.array([1.0, 4.0, 1.0]))],
+    off_limits=FITTERS,
+    section="The derivative with respect to a vector",
+    hints=[
+        "Repeat the lesson's three steps with wᵢ in the sum. It is a constant, so it tags along.",
+        "The slopes are 2 Σᵢ Xᵢⱼ wᵢ eᵢ. With the weights on the diagonal of a matrix W, setting "
+        "them to zero gives XᵀW(Xθ − y) = 0.",
+        "X.T * w multiplies column i of Xᵀ by w[i], which is XᵀW. Use it in place of Xᵀ on both "
+        "sides of the normal equations.",
+    ],
+)
+
+
+@weighted_fit.also_right
+def by_diagonal_matrix(X: Array, y: Array, w: Array) -> Array:
+    return np.linalg.inv(X.T @ np.diag(w) @ X) @ X.T @ np.diag(w) @ y
+
+
+@weighted_fit.mistake(
+    "Your weights count twice over, as w². A factor on a row of X and y gets squared along with "
+    "that row's error."
+)
+def weights_squared(X: Array, y: Array, w: Array) -> Array:
+    return _best([X * w[:, None]], y * w)
+
+
+@weighted_fit.mistake("This is the ordinary fit: the weights have no effect on your answer.")
+def weights_ignored(X: Array, y: Array, w: Array) -> Array:
+    return _best([X], y)
+
+
+@weighted_fit.mistake("The weights are in XᵀX but not in Xᵀy. They belong on both sides.")
+def weights_on_the_left(X: Array, y: Array, w: Array) -> Array:
+    return np.linalg.solve((X.T * w) @ X, X.T @ y)
+
+
+@weighted_fit.mistake("The weights are in Xᵀy but not in XᵀX. They belong on both sides.")
+def weights_on_the_right(X: Array, y: Array, w: Array) -> Array:
+    return _best([X], w * y)
+
+
+@weighted_fit.mistake(
+    "`X * w` tries to give a weight to each column, but the weights belong to the rows. "
+    "`w[:, None]` stands them upright, with shape (m, 1)."
+)
+def weights_along_columns(X: Array, y: Array, w: Array) -> Array:
+    return np.linalg.solve(X.T @ (X * w), X.T @ (w * y))
+
+
+def _circle(u: Array, v: Array) -> tuple[float, float, float]:
+    c, a, b = lsqlib.normal_equations(lsqlib.add_intercept(2 * np.c_[u, v]), u**2 + v**2)
+    return float(a), float(b), float(np.sqrt(c + a**2 + b**2))
+
+
+def _arc(rng: np.random.Generator, m: int) -> tuple[Array, Array]:
+    angles = rng.uniform(0, 2 * np.pi) + np.linspace(0, 3, m)
+    radii = rng.uniform(2, 5) + rng.normal(0, 0.1, m)
+    a, b = rng.uniform(1, 4, 2)
+    return a + radii * np.cos(angles), b + radii * np.sin(angles)
+
+
+fit_circle = Exercise(
+    "fit_circle",
+    _circle,
+    _arc,
+    examples=[(np.array([6.0, 1.0, -4.0, 4.0]), np.array([2.0, 7.0, 2.0, 6.0]))],
+    sizes=(5, 8, 13, 21),
+    tolerance=1e-6,
+    section="The design matrix",
+    hints=[
+        "Multiply out (u − a)² + (v − b)² − R². Which terms hold no unknown? They are your target.",
+        "You want u² + v² ≈ (R² − a² − b²) + 2a·u + 2b·v. Give the bracket a name of its own, and "
+        "this is a linear model.",
+        "Fit u² + v² with the columns 1, u and v. Then a = θ₁ / 2, b = θ₂ / 2, and R follows from "
+        "θ₀ = R² − a² − b².",
+    ],
+)
+
+
+@fit_circle.also_right
+def radius_from_distances(u: Array, v: Array) -> tuple[float, float, float]:
+    X = np.column_stack([u - u.mean(), v - v.mean()])
+    a, b = np.linalg.lstsq(X, u**2 + v**2)[0] / 2
+    return a, b, np.sqrt(np.mean((u - a) ** 2 + (v - b) ** 2))
+
+
+@fit_circle.mistake(
+    "Your centre is twice as far out as it should be. Multiplying out (u − a)² gives a cross "
+    "term with a 2 in it.",
+    spot=lambda result, u, v: np.allclose(np.divide(result[:2], 2), _circle(u, v)[:2]),
+)
+def centre_doubled(u: Array, v: Array) -> tuple[float, float, float]:
+    c, a, b = _best([u**0, u, v], u**2 + v**2)
+    return a, b, np.sqrt(c + a**2 + b**2)
+
+
+@fit_circle.mistake("Your centre is right, but you return R² in place of R.")
+def radius_squared(u: Array, v: Array) -> tuple[float, float, float]:
+    c, a, b = _best([u**0, 2 * u, 2 * v], u**2 + v**2)
+    return a, b, c + a**2 + b**2
+
+
+@fit_circle.mistake(
+    "Your centre is right, but the intercept is not R² alone. Multiply out again, and collect "
+    "every term that holds neither u nor v."
+)
+def intercept_as_radius(u: Array, v: Array) -> tuple[float, float, float]:
+    c, a, b = _best([u**0, 2 * u, 2 * v], u**2 + v**2)
+    return a, b, np.sqrt(c)
+
+
+@fit_circle.mistake(
+    "You take the mean of the points as the centre. That works only if they are spread evenly "
+    "round the whole circle.",
+    spot=lambda result, u, v: np.allclose(result[:2], [u.mean(), v.mean()]),
+)
+def mean_as_centre(u: Array, v: Array) -> tuple[float, float, float]:
+    return u.mean(), v.mean(), np.hypot(u - u.mean(), v - v.mean()).mean()
