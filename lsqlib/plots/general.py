@@ -11,6 +11,8 @@ from lsqlib.plots.style import BLUE, CURVE_COLOURS, CURVE_DASHES, GREY, INK, RED
 
 Curve = Callable[[NDArray[np.float64]], ArrayLike]
 
+_MARGINS = (1.0, 0.55, 0.2, 0.35)  # room for the longest tick labels, whatever the data
+
 
 def draw_data(ax: Axes, x: ArrayLike, y: ArrayLike, label: str | None = None) -> None:
     """Draw examples as blue dots, smaller and fainter the more there are."""
@@ -39,7 +41,7 @@ def data(
 ) -> None:
     """Show examples, and `curves`: a label and a function of a 1-D array of x for each."""
     xs = _vector("x", x)
-    fig, ax = figure(xlabel, ylabel, title)
+    fig, ax = figure(xlabel, ylabel, title, margins=_MARGINS)
     draw_data(ax, xs, _vector("y", y, len(xs)))
     grid = np.linspace(xs.min(), xs.max(), 400)
     for index, (label, curve) in enumerate((curves or {}).items()):
@@ -65,7 +67,7 @@ def residuals(
     xs = _vector("x", x)
     ys, predicted = _vector("y", y, len(xs)), _vector("predictions", predictions, len(xs))
     order = np.argsort(xs)
-    fig, ax = figure(xlabel, ylabel, title)
+    fig, ax = figure(xlabel, ylabel, title, margins=_MARGINS)
     draw_data(ax, xs, ys, "data")
     ax.plot(xs[order], predicted[order], color=RED, linewidth=2, label="prediction")
     ax.vlines(xs, ys, predicted, color=INK if len(xs) <= 50 else GREY, lw=1, label="residual")
@@ -84,7 +86,7 @@ def lines(
 ) -> None:
     """Show labelled series of values against the same x, such as errors against degree."""
     xs = _vector("x", x)
-    fig, ax = figure(xlabel, ylabel, title)
+    fig, ax = figure(xlabel, ylabel, title, margins=_MARGINS)
     for index, (label, values) in enumerate(series.items()):
         draw_curve(ax, xs, _vector(f"series {label!r}", values, len(xs)), index, label)
     if len(series) > 1:

@@ -47,7 +47,8 @@ def figure(
     left, bottom, right, top = margins
     panel_width = width / columns - left - right
     panel_height = height / rows - bottom - top
-    fig = Figure(figsize=(width, height), dpi=DPI, facecolor="white", layout="none")
+    fig = Figure(figsize=(width, height), dpi=DPI, facecolor="white")
+    fig.set_layout_engine("none")
     fig.subplots_adjust(
         left=left / width,
         bottom=bottom / height,

@@ -1,0 +1,471 @@
+"""Chapter 01: entries, shapes, and a matrix times a vector."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from grader.exercises import PRODUCTS, Exercise, draws
+from grader.exercises.draws import Array
+from lsqlib import datasets
+
+TRANSPOSES = (
+    *(".T", ".mT", ".transpose", ".matrix_transpose", ".permute_dims"),
+    *(".swapaxes", ".moveaxis", ".rollaxis", ".einsum"),
+)
+Move = Callable[[Array], Array]
+
+
+def _oblong(rng: Generator, m: int) -> Array:
+    """A matrix that is never square, so that rows cannot pass for columns."""
+    return draws.numbers(rng, m, m, 2 if m <= 4 else int(rng.integers(3, 5)))
+
+
+def _entry_inputs(rng: Generator, m: int) -> tuple[Array, int, int]:
+    """Distinct entries, and a position where a slip gives a telling value, not an IndexError."""
+    i, j = (1 + rng.permutation(m - 2)[:2]).tolist()
+    return 10.0 + rng.permutation(m * (m + 1)).reshape(m, m + 1), i, j
+
+
+matrix_entry = Exercise(
+    "matrix_entry",
+    lambda A, i, j: A[i - 1, j - 1],
+    _entry_inputs,
+    section="A matrix is a table of numbers",
+    sizes=(4, 5, 6, 7, 8),
+    hints=[
+        "Which Python indices give the top left entry? What are i and j for that entry?",
+        "The row comes first, and each Python index is one less than its number on paper.",
+    ],
+)
+
+
+@matrix_entry.also_right
+def row_then_entry(A: Array, i: int, j: int) -> float:
+    return float(A.tolist()[i - 1][j - 1])
+
+
+@matrix_entry.mistake("i and j count from 1, but you use them as Python indices, which start at 0.")
+def counts_from_one(A: Array, i: int, j: int) -> float:
+    return A[i, j]
+
+
+@matrix_entry.mistake("You have swapped the indices. The row comes first, then the column.")
+def column_first(A: Array, i: int, j: int) -> float:
+    return A[j - 1, i - 1]
+
+
+@matrix_entry.mistake("Your row is right, but j counts from 1 too.")
+def column_not_shifted(A: Array, i: int, j: int) -> float:
+    return A[i - 1, j]
+
+
+@matrix_entry.mistake("You shift the indices the wrong way. Row 1 on paper is row 0 in Python.")
+def shifted_up(A: Array, i: int, j: int) -> float:
+    return A[i + 1, j + 1]
+
+
+SHAPES = {"a": (3,), "b": (2, 3), "c": (3,), "d": (3, 2), "e": (3, 3), "f": "error", "g": (2,)}
+
+
+def _says(key: str, *answers: object) -> Callable[[Any], bool]:
+    return lambda result: result[key] in answers
+
+
+predict_shapes = Exercise(
+    "predict_shapes",
+    lambda: SHAPES,
+    section="The trap: `(m,)` against `(m, 1)`",
+    hints=[
+        "Write each shape under its array. `@` uses up the length that the two sides share.",
+        "`*` and `-` work entry by entry and broadcast. `.T` reverses the shape, however short.",
+        "Make such arrays with `np.ones((3, 2))` and so on, and try the ones you are unsure of.",
+    ],
+)
+
+
+@predict_shapes.also_right
+def by_experiment() -> dict[str, Any]:
+    A, x, y = np.ones((3, 2)), np.ones(2), np.ones(3)
+    results = [A @ x, A.T, y.T, A * x, y - y.reshape(3, 1), A.T @ y]
+    return {key: list(each.shape) for key, each in zip("abcdeg", results, strict=True)} | {
+        "f": "error"
+    }
+
+
+@predict_shapes.mistake(
+    "A shape with one length needs its comma: Python reads (5) as the number 5. Write (5,).",
+    spot=lambda result: any(isinstance(shape, int | float) for shape in result.values()),
+)
+def comma_missing() -> dict[str, Any]:
+    return SHAPES | {"a": 3}
+
+
+@predict_shapes.mistake(
+    "Look at a. On paper the result stands upright, but a matrix times a 1-D array is 1-D.",
+    spot=_says("a", (3, 1)),
+)
+def product_as_column() -> dict[str, Any]:
+    return SHAPES | {"a": (3, 1)}
+
+
+@predict_shapes.mistake(
+    "Look at c. A 1-D array is neither a row nor a column, so what could `.T` swap?",
+    spot=_says("c", (1, 3), (3, 1)),
+)
+def flat_array_transposed() -> dict[str, Any]:
+    return SHAPES | {"c": (1, 3)}
+
+
+@predict_shapes.mistake(
+    "Look at d. `*` is not `@`: it broadcasts, multiplies entry by entry and adds nothing up.",
+    spot=_says("d", (3,), "error"),
+)
+def star_as_product() -> dict[str, Any]:
+    return SHAPES | {"d": (3,)}
+
+
+@predict_shapes.mistake(
+    "Look at e. NumPy broadcasts a 1-D array against a column: both get copied.",
+    spot=_says("e", (3,), (3, 1), "error"),
+)
+def broadcasting_missed() -> dict[str, Any]:
+    return SHAPES | {"e": (3, 1)}
+
+
+inner_product = Exercise(
+    "inner_product",
+    lambda u, v: u @ v,
+    lambda rng, m: (draws.numbers(rng, m, m), draws.numbers(rng, m, m)),
+    section="By rows: one bill at a time",
+    off_limits=PRODUCTS,
+    hints=[
+        "Equation (1.3) has two steps: multiply matching entries, then add up.",
+        "`u * v` does the first step. Or loop over `zip(u, v)` with a running total.",
+    ],
+)
+
+
+@inner_product.also_right
+def running_total(u: Array, v: Array) -> float:
+    total = 0.0
+    for j in range(len(u)):
+        total += u[j] * v[j]
+    return total
+
+
+@inner_product.mistake("You have the products of matching entries, but have not added them up.")
+def not_added(u: Array, v: Array) -> Array:
+    return u * v
+
+
+@inner_product.mistake(
+    "That is the outer product: every entry times every entry. Pair only matching entries."
+)
+def outer(u: Array, v: Array) -> Array:
+    return np.outer(u, v)
+
+
+@inner_product.mistake("You multiply every entry of u by every entry of v. Pair uⱼ with vⱼ only.")
+def product_of_sums(u: Array, v: Array) -> float:
+    return u.sum() * v.sum()
+
+
+@inner_product.mistake("You return the first term alone. Is your `return` inside the loop?")
+def first_term_only(u: Array, v: Array) -> float:
+    return u[0] * v[0]
+
+
+@inner_product.mistake("Your sum leaves out the first term. Python's indices start at 0.")
+def first_term_skipped(u: Array, v: Array) -> float:
+    return sum(u[j] * v[j] for j in range(1, len(u)))
+
+
+def _matvec_inputs(rng: Generator, m: int) -> tuple[Array, Array]:
+    A = _oblong(rng, m)
+    return A, draws.numbers(rng, m, A.shape[1])
+
+
+matrix_times_vector = Exercise(
+    "matrix_times_vector",
+    lambda A, x: A @ x,
+    _matvec_inputs,
+    section="By rows: one bill at a time",
+    examples=[(np.array([[1.0, 3], [4, 0], [2, 1]]), np.array([1.0, 5]))],
+    off_limits=PRODUCTS,
+    hints=[
+        "How many entries does the result have, and which part of A does each one use?",
+        "Entry i is the inner product of row i with x. `for row in A` visits the rows.",
+        "Collect `inner_product(row, x)` for each row in a list, then make the list an array.",
+    ],
+)
+
+
+@matrix_times_vector.also_right
+def by_columns(A: Array, x: Array) -> Any:
+    return sum(x[j] * A[:, j] for j in range(len(x)))
+
+
+@matrix_times_vector.mistake("`*` multiplies entry by entry. Each row still has to be added up.")
+def star(A: Array, x: Array) -> Array:
+    return A * x
+
+
+@matrix_times_vector.mistake("You add down the columns. Each entry of Ax is a sum across one row.")
+def wrong_axis(A: Array, x: Array) -> Array:
+    return (A * x).sum(axis=0)
+
+
+@matrix_times_vector.mistake("You add everything into one number. Each row needs its own total.")
+def grand_total(A: Array, x: Array) -> float:
+    return (A * x).sum()
+
+
+@matrix_times_vector.mistake(
+    "Each entry includes the ones before it. Start the total from zero again for each row."
+)
+def total_not_reset(A: Array, x: Array) -> Array:
+    return np.cumsum((A * x).sum(axis=1))
+
+
+def _combination_inputs(rng: Generator, m: int) -> tuple[list[Array], Array]:
+    A, weights = _matvec_inputs(rng, m)
+    return list(A.T.copy()), weights
+
+
+linear_combination = Exercise(
+    "linear_combination",
+    lambda vectors, weights: weights @ np.array(vectors),
+    _combination_inputs,
+    section="By columns: one item at a time",
+    off_limits=PRODUCTS,
+    hints=[
+        "Scale each vector by its own weight, then add the scaled vectors.",
+        "Start from a vector of zeros as long as `vectors[0]`. Loop over `zip(vectors, weights)`.",
+    ],
+)
+
+
+@linear_combination.also_right
+def stacked(vectors: list[Array], weights: Array) -> Array:
+    return (np.column_stack(vectors) * weights).sum(axis=1)
+
+
+@linear_combination.mistake("You have scaled the vectors, but not added them together.")
+def only_scaled(vectors: list[Array], weights: Array) -> list[Array]:
+    return [w * v for v, w in zip(vectors, weights, strict=True)]
+
+
+@linear_combination.mistake(
+    "You add every entry into one number. Add vector to vector: `np.sum` needs an axis for that."
+)
+def summed_to_a_number(vectors: list[Array], weights: Array) -> float:
+    return np.sum([w * v for v, w in zip(vectors, weights, strict=True)])
+
+
+@linear_combination.mistake("Only the last vector counts. Add to your total; do not replace it.")
+def last_vector_only(vectors: list[Array], weights: Array) -> Array:
+    return weights[-1] * vectors[-1]
+
+
+@linear_combination.mistake("Only the first vector counts. Is your `return` inside the loop?")
+def first_vector_only(vectors: list[Array], weights: Array) -> Array:
+    return weights[0] * vectors[0]
+
+
+transpose_by_hand = Exercise(
+    "transpose_by_hand",
+    lambda A: A.T,
+    lambda rng, m: (_oblong(rng, m),),
+    section="The transpose",
+    examples=[(np.array([[1.0, 2, 3], [4, 5, 6]]),)],
+    off_limits=TRANSPOSES,
+    hints=[
+        "If A has shape (m, n), what shape has the result? What is its first row?",
+        "Row j of the result is column j of A, which is `A[:, j]`. Collect those in a list.",
+    ],
+)
+
+
+@transpose_by_hand.also_right
+def by_zip(A: Array) -> list[Any]:
+    return list(zip(*A, strict=True))
+
+
+@transpose_by_hand.mistake(
+    "The shape is right, but the entries are still in their old reading order, as `reshape` "
+    "leaves them. Each row has to become a column."
+)
+def reshaped(A: Array) -> Array:
+    return A.reshape(A.shape[1], A.shape[0])
+
+
+@transpose_by_hand.mistake("You return A as it was. The two indices have to change places.")
+def copied(A: Array) -> Array:
+    return A.copy()
+
+
+@transpose_by_hand.mistake("That is a quarter turn. A transpose keeps the top left entry in place.")
+def turned(A: Array) -> Array:
+    return np.rot90(A)
+
+
+@transpose_by_hand.mistake(
+    "Your entries have lost their decimals. An array that starts as integers stays integers: "
+    "start from `np.zeros`."
+)
+def truncated(A: Array) -> Array:
+    return np.array([A[:, j] for j in range(A.shape[1])], dtype=int)
+
+
+def _priced_houses(rng: Generator, m: int) -> tuple[Array, Array, Array]:
+    """Features of m real sales, a rule to price them by, and their prices."""
+    sales = datasets.king_county()
+    houses = sales[rng.choice(len(sales), m, replace=False)]
+    rule = np.array([rng.integers(15, 30) / 100, rng.integers(10, 40), rng.integers(50, 150)])
+    return houses.matrix("size", "bathrooms", "view"), rule.astype(float), houses.price
+
+
+def _miss_inputs(rng: Generator, m: int) -> tuple[Array, Array]:
+    features, rule, prices = _priced_houses(rng, m)
+    return features @ rule, prices.reshape(-1, 1)
+
+
+average_miss = Exercise(
+    "average_miss",
+    lambda estimates, prices: np.abs(estimates - prices.ravel()).mean(),
+    _miss_inputs,
+    section="The trap: `(m,)` against `(m, 1)`",
+    examples=[(np.array([300.0, 500]), np.array([[310.0], [470]]))],
+    hints=[
+        "Run the broken code on the example, and print the shape of what goes into `np.abs`.",
+        "One array is 1-D and the other is a column. Give them the same shape, then subtract.",
+    ],
+)
+
+
+@average_miss.also_right
+def house_by_house(estimates: Array, prices: Array) -> float:
+    return sum(abs(estimates[i] - prices[i, 0]) for i in range(len(prices))) / len(prices)
+
+
+@average_miss.mistake(
+    "You still compare every estimate with every price: (m,) minus (m, 1) is m × m. "
+    "Remember that `.T` does nothing to a 1-D array."
+)
+def still_broadcast(estimates: Array, prices: Array) -> float:
+    return np.abs(estimates.T - prices).mean()
+
+
+@average_miss.mistake("Misses in opposite directions cancel. Drop each sign before you average.")
+def signs_kept(estimates: Array, prices: Array) -> float:
+    return (estimates - prices.ravel()).mean()
+
+
+@average_miss.mistake("That is the total of the misses, not their average.")
+def total_miss(estimates: Array, prices: Array) -> float:
+    return np.abs(estimates - prices.ravel()).sum()
+
+
+def _bargain_inputs(rng: Generator, m: int) -> tuple[Array, Array, Array]:
+    while True:
+        features, rule, prices = _priced_houses(rng, m)
+        second, best = np.sort(features @ rule - prices)[-2:]
+        if best - second > 0.01:  # a tie would have two right answers
+            return features, rule, prices
+
+
+best_bargain = Exercise(
+    "best_bargain",
+    lambda features, rule, prices: np.argmax(features @ rule - prices),
+    _bargain_inputs,
+    section="Five thousand houses in one line",
+    sizes=(4, 8, 20, 30, 40, 50),
+    examples=[
+        (
+            np.array([[1000.0, 1, 0], [2000, 2, 0], [3000, 2, 1]]),
+            np.array([0.2, 20, 100]),
+            np.array([200.0, 390, 900]),
+        )
+    ],
+    hints=[
+        "First get every house's estimate, with one product.",
+        "A house's saving is its estimate minus its price. You want the position of the largest.",
+    ],
+)
+
+
+@best_bargain.also_right
+def by_max(features: Array, rule: Array, prices: Array) -> int:
+    return max(range(len(prices)), key=lambda i: np.dot(features[i], rule) - prices[i])
+
+
+@best_bargain.mistake("That is the most overpriced house. Check which way round you subtract.")
+def worst_deal(features: Array, rule: Array, prices: Array) -> Any:
+    return np.argmax(prices - features @ rule)
+
+
+@best_bargain.mistake("That is the size of the saving. Return the position of the house.")
+def saving_returned(features: Array, rule: Array, prices: Array) -> float:
+    return np.max(features @ rule - prices)
+
+
+@best_bargain.mistake("You count from 1. Return a Python index, which starts at 0.")
+def numbered_from_one(features: Array, rule: Array, prices: Array) -> Any:
+    return np.argmax(features @ rule - prices) + 1
+
+
+@best_bargain.mistake("You find the largest miss in either direction. Here the sign matters.")
+def largest_miss(features: Array, rule: Array, prices: Array) -> Any:
+    return np.argmax(np.abs(features @ rule - prices))
+
+
+def _hidden_matrix(rng: Generator, m: int) -> tuple[Move, int]:
+    A = _oblong(rng, m)
+
+    def machine(x: Array) -> Array:
+        if np.shape(x) != (A.shape[1],):
+            raise ValueError(f"machine takes a vector of shape ({A.shape[1]},), not {np.shape(x)}")
+        return A @ x
+
+    return machine, A.shape[1]
+
+
+recover_matrix = Exercise(
+    "recover_matrix",
+    lambda machine, n: np.column_stack([machine(step) for step in np.eye(n)]),
+    _hidden_matrix,
+    section="As a picture: a matrix moves the plane",
+    hints=[
+        "You may feed the machine any vector. By equation (1.5), which would give a simple result?",
+        "What comes out for x = [1, 0, …, 0]? Where did the floor of the house go in the lesson?",
+        "Call the machine n times, with a single 1 in each position in turn. Each result is a "
+        "column, and `np.column_stack` stands a list of vectors side by side.",
+    ],
+)
+
+
+@recover_matrix.also_right
+def by_differences(machine: Move, n: int) -> Array:
+    totals = [machine((np.arange(n) < j).astype(float)) for j in range(n + 1)]
+    return np.diff(totals, axis=0).T
+
+
+@recover_matrix.mistake("You have found the right vectors, but laid them down as rows.")
+def as_rows(machine: Move, n: int) -> Array:
+    return np.array([machine(step) for step in np.eye(n)])
+
+
+@recover_matrix.mistake(
+    "Each of your columns includes the ones before it. Start from fresh zeros for each call."
+)
+def ones_left_in(machine: Move, n: int) -> Array:
+    return np.column_stack([machine(step) for step in np.tri(n)])
+
+
+@recover_matrix.mistake(
+    "A vector of ones gives the sum of all the columns. Which vector would pick out just one?"
+)
+def all_ones(machine: Move, n: int) -> Array:
+    return machine(np.ones(n))
