@@ -25,7 +25,7 @@ def _oblong(rng: Generator, m: int) -> Array:
 def _entry_inputs(rng: Generator, m: int) -> tuple[Array, int, int]:
     """Distinct entries, and a position where a slip gives a telling value, not an IndexError."""
     i, j = (1 + rng.permutation(m - 2)[:2]).tolist()
-    return 10.0 + rng.permutation(m * (m + 1)).reshape(m, m + 1), i, j
+    return (10 + rng.permutation(m * (m + 1))).reshape(m, m + 1).astype(float), i, j
 
 
 matrix_entry = Exercise(
@@ -332,8 +332,8 @@ def _miss_inputs(rng: Generator, m: int) -> tuple[Array, Array]:
     return features @ rule, prices.reshape(-1, 1)
 
 
-average_miss = Exercise(
-    "average_miss",
+mended_miss = Exercise(
+    "mended_miss",
     lambda estimates, prices: np.abs(estimates - prices.ravel()).mean(),
     _miss_inputs,
     section="The trap: `(m,)` against `(m, 1)`",
@@ -345,12 +345,12 @@ average_miss = Exercise(
 )
 
 
-@average_miss.also_right
+@mended_miss.also_right
 def house_by_house(estimates: Array, prices: Array) -> float:
     return sum(abs(estimates[i] - prices[i, 0]) for i in range(len(prices))) / len(prices)
 
 
-@average_miss.mistake(
+@mended_miss.mistake(
     "You still compare every estimate with every price: (m,) minus (m, 1) is m × m. "
     "Remember that `.T` does nothing to a 1-D array."
 )
@@ -358,12 +358,12 @@ def still_broadcast(estimates: Array, prices: Array) -> float:
     return np.abs(estimates.T - prices).mean()
 
 
-@average_miss.mistake("Misses in opposite directions cancel. Drop each sign before you average.")
+@mended_miss.mistake("Misses in opposite directions cancel. Drop each sign before you average.")
 def signs_kept(estimates: Array, prices: Array) -> float:
     return (estimates - prices.ravel()).mean()
 
 
-@average_miss.mistake("That is the total of the misses, not their average.")
+@mended_miss.mistake("That is the total of the misses, not their average.")
 def total_miss(estimates: Array, prices: Array) -> float:
     return np.abs(estimates - prices.ravel()).sum()
 

@@ -58,7 +58,7 @@ class Slider(Control):
             value=value,
             description=self.label,
             style=_LABEL_STYLE,
-            layout={"width": "320px"},
+            layout={"width": "380px"},
         )
 
 

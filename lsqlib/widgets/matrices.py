@@ -22,7 +22,9 @@ def combination(a: float, b: float) -> Frame:
     draw_arrow(ax, b * v, GREEN, "bv", start=a * u)
     ax.plot(*reached, "o", color=RED)
     total = f"au + bv = [{number(reached[0])}, {number(reached[1])}]"
-    ax.set_title(total + (": got it!" if np.array_equal(reached, star) else ""))
+    if np.array_equal(reached, star):
+        total += ": got it"
+    ax.set_title(total)
     return fig, f"With a = {a:g} and b = {b:g}, two arrows reach {total}. The star is at [−4, 3]."
 
 
@@ -52,11 +54,11 @@ def rows_or_columns(reading: str) -> Frame:
 
 @interactive(
     a11=Slider("A₁₁", _ENTRIES, start=2),
-    a21=Slider("A₂₁", _ENTRIES, start=0.5),
     a12=Slider("A₁₂", _ENTRIES, start=-0.75),
+    a21=Slider("A₂₁", _ENTRIES, start=0.5),
     a22=Slider("A₂₂", _ENTRIES, start=1.5),
 )
-def moving_the_plane(a11: float, a21: float, a12: float, a22: float) -> Frame:
+def moving_the_plane(a11: float, a12: float, a21: float, a22: float) -> Frame:
     """A 2 × 2 matrix acting on every point of a drawing."""
     A = np.array([[a11, a12], [a21, a22]])
     fig, ax = plane((-3.5, -3.5), (3.5, 3.5))
