@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,6 +44,8 @@ def remove_tree(folder: Path) -> None:
         return
     try:
         shutil.rmtree(folder)
+    except RecursionError:  # a submission can nest folders deeper than shutil will go
+        subprocess.run(["rm", "-rf", "--", str(folder)], check=False)
     except PermissionError:
         for parent, folders, files in os.walk(folder):
             for path in (Path(parent, name) for name in folders + files):

@@ -23,6 +23,9 @@ GENERAL_FAULTS = {
     "error": "Raised an error.",
     "wrong value": "Returned a wrong result that matches no known mistake.",
     "fresh inputs": "Right on the visible inputs, wrong on fresh ones.",
+    "failed test": "Failed one of the instructor's visible tests.",
+    "hidden test": "Passed the visible tests, but not a hidden one.",
+    "partial credit": "Earned part of the test's points.",
 }
 
 
@@ -60,8 +63,10 @@ def diagnose(exercise: Exercise, cases: Sequence[Case], trial: Trial) -> Verdict
             )
             return Verdict(fault, message, _evidence(exercise, case, outcome))
     for case, outcome in results:
-        if outcome.changed:
-            name = exercise.parameters[outcome.changed[0]]
+        if changed := [
+            name for at, name in enumerate(exercise.parameters) if at in outcome.changed
+        ]:
+            name = changed[0]
             return Verdict(
                 "changed argument",
                 f"Your result is right, but your function changes the caller's `{name}` on the "

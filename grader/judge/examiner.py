@@ -55,7 +55,9 @@ class Examiner:
         helpers = self._helpers[exercise.name] = [
             earlier
             for earlier in exercise.earlier
-            if earlier.name in trial.helpers and earlier.name not in exercise.off_limits
+            # A function that hung could not say which helpers it uses.
+            if (earlier.name in trial.helpers or (trial.stopped and not trial.helpers))
+            and earlier.name not in exercise.off_limits
         ]
         if verdict.passed:
             return verdict
@@ -63,7 +65,9 @@ class Examiner:
         if not faulty:
             return verdict
         self._stand_ins[exercise.name] = faulty
-        verdict, _ = self._try(exercise, exercise.visible_cases, faulty)
+        verdict, trial = self._try(exercise, exercise.visible_cases, faulty)
+        if trial.stopped:
+            return verdict
         names = " and ".join(f"`{name}`" for name in faulty)
         note = f"(Checked with the course's {names} in place of yours, which is not right yet.)"
         return replace(verdict, message=f"{verdict.message} {note}".strip())

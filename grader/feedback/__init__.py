@@ -1,0 +1,1 @@
+"""Feedback: one self-contained page for each student."""

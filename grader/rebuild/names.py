@@ -1,0 +1,64 @@
+"""Read code, without running it, for the names that it defines and uses."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@lru_cache(maxsize=2048)
+def statements(source: str) -> tuple[ast.stmt, ...] | None:
+    """A cell's statements, passing over IPython's % and ! lines. None if it does not parse."""
+    for text in (source, re.sub(r"(?m)^([ \t]*)[%!].*$", r"\1pass", source)):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return tuple(ast.parse(text).body)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+@lru_cache(maxsize=2048)
+def defined(source: str) -> frozenset[str]:
+    """The global names that a cell binds."""
+    if (body := statements(source)) is None:
+        return frozenset(re.findall(r"(?m)^(?:def|class) +(\w+)", source))
+    names, pending = set(), list[ast.AST](body)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, _DEFINITIONS):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, ast.comprehension | ast.Lambda):
+            pending += ast.iter_child_nodes(node)
+    return frozenset(names)
+
+
+@lru_cache(maxsize=2048)
+def used(source: str) -> frozenset[str]:
+    """The names that a cell reads and binds nowhere itself."""
+    read, bound = set(), set(defined(source))
+    for statement in statements(source) or ():
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Name):
+                (read if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+            elif isinstance(node, ast.arg):
+                bound.add(node.arg)
+    return frozenset(read - bound)
+
+
+def additions(source: str, original: str, assignments: bool) -> str:
+    """The imports and definitions (and maybe assignments) that `source` has and `original` lacks."""
+    kinds: tuple[type, ...] = (ast.Import, ast.ImportFrom, *_DEFINITIONS)
+    kinds += (ast.Assign,) * assignments
+    try:
+        known = {ast.unparse(statement) for statement in statements(original) or ()}
+        new = [ast.unparse(each) for each in statements(source) or () if isinstance(each, kinds)]
+    except RecursionError:
+        return ""
+    return "\n".join(text for text in new if text not in known)

@@ -1,0 +1,96 @@
+"""Read a submitted notebook as leniently as is safe, keeping only its text."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+MAX_NOTEBOOK_MB = 100
+MAX_CELLS = 1000
+MAX_SOURCE = 2_000_000  # characters, in all cells together
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip or Office file",
+    b"<!doc": "a web page",
+    b"<html": "a web page",
+}
+
+
+class Unreadable(Exception):
+    """Work that cannot be graded. The message names the cause."""
+
+
+@dataclass(eq=False)
+class Written:
+    """One cell of a student's notebook."""
+
+    source: str
+    cell_type: str = "code"
+    grade_id: str = ""
+    cell_id: str = ""
+    images: dict[str, dict[str, str]] = field(default_factory=dict)  # pasted into Markdown
+
+
+def read_cells(path: Path) -> tuple[list[Written], list[str]]:
+    """The cells of a notebook file, and what had to be repaired to read them."""
+    if path.stat().st_size > MAX_NOTEBOOK_MB * 2**20:
+        raise Unreadable(f"{path.name} is larger than {MAX_NOTEBOOK_MB} MB")
+    raw, repairs = path.read_bytes(), []
+    try:
+        try:
+            notebook = json.loads(raw)
+        except UnicodeDecodeError:
+            notebook = json.loads(raw.decode("cp1252"))
+            repairs.append(f"{path.name} was not saved as UTF-8; it was read as Windows-1252.")
+    except (ValueError, RecursionError):
+        raise Unreadable(f"{path.name} is {what_it_is(raw)}") from None
+    cells = _dict(notebook).get("cells")
+    if not isinstance(cells, list):
+        raise Unreadable(f"{path.name} is not a Jupyter notebook: it has no list of cells")
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(f"{path.name} has more than {MAX_CELLS:,} cells")
+    written = [_written(cell) for cell in cells if isinstance(cell, dict)]
+    if sum(len(cell.source) for cell in written) > MAX_SOURCE:
+        raise Unreadable(f"{path.name} has more than {MAX_SOURCE:,} characters of code and text")
+    return written, repairs
+
+
+def what_it_is(raw: bytes) -> str:
+    start = raw[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not start:
+        return "empty"
+    if start.startswith(b"{"):
+        return "cut short or damaged (it is not valid JSON)"
+    for signature, kind in _SIGNATURES.items():
+        if start.lower().startswith(signature.lower()):
+            return f"{kind}, not a notebook"
+    return "not a Jupyter notebook"
+
+
+def _written(cell: dict[str, Any]) -> Written:
+    images = {
+        name: {kind: data}
+        for name, bundle in _dict(cell.get("attachments")).items()
+        for kind in ("image/png", "image/jpeg")
+        if re.fullmatch(r"[\w. -]+", name)
+        and re.fullmatch(r"[A-Za-z0-9+/=]+", data := _text(_dict(bundle).get(kind)).strip())
+    }
+    return Written(
+        _text(cell.get("source")).replace("\r\n", "\n"),
+        "code" if cell.get("cell_type", "code") == "code" else "markdown",
+        _text(_dict(_dict(cell.get("metadata")).get("nbgrader")).get("grade_id")),
+        _text(cell.get("id")),
+        images,
+    )
+
+
+def _dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: object) -> str:
+    lines = value if isinstance(value, list) else [value]
+    return (
+        "".join(line for line in lines if isinstance(line, str)).encode(errors="replace").decode()
+    )

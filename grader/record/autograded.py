@@ -1,0 +1,75 @@
+"""The notebook that nbgrader's formgrader shows to a marker."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from grader.course.master import Node
+from grader.rebuild.assemble import Cell, Rebuilt
+from grader.record.result import Item
+from grader.run.notebook import Output, Ran
+
+# Tags, links and the TeX commands that make either. A picture pasted into the cell may stay.
+_MARKUP = re.compile(
+    r"<(?=[A-Za-z/!?])|\](?=[(:])(?!\(attachment:[\w.%-]+\))|(?<=[`~]{3})(?=[ \t]*mermaid)"
+    r"|\\(?=href|require|style|class|cssId|unicode|mmlToken|bbox)",
+    re.IGNORECASE,
+)
+
+
+def inert(markdown: str) -> str:
+    """A student's Markdown with a space in each tag and link, since the formgrader runs them."""
+    harmless = _MARKUP.sub(lambda found: f"{found[0]} " if found[0] else "text ", markdown)
+    # A picture's label and a code block's language end up inside an attribute.
+    harmless = re.sub(r"!\[[^\]]*\](?=\(attachment:)|\](?=\(attachment:)", _picture, harmless)
+    return re.sub(r"(?<=[`~]{3})[^\n`~]*[\"'<>][^\n]*", "", harmless)
+
+
+def _picture(found: re.Match[str]) -> str:
+    return "![picture]" if found[0] != "]" else "] "
+
+
+def autograded_notebook(notebook: Rebuilt, ran: list[Ran], items: Mapping[Cell, Item]) -> str:
+    cells = []
+    for number, (cell, run) in enumerate(zip(notebook.cells, ran, strict=True)):
+        kind = "code" if cell.is_code else "markdown"
+        node: Node = dict(cell.master.node) if cell.master else {"cell_type": kind, "metadata": {}}
+        node["id"] = f"cell-{number}"
+        if cell.is_students:
+            node["source"] = cell.source if cell.is_code else inert(cell.source)
+            if cell.images and not cell.is_code:
+                node["attachments"] = node.get("attachments", {}) | cell.images
+        if cell.is_code:
+            node["execution_count"] = None
+            node["outputs"] = _outputs(run, items.get(cell))
+        cells.append(node)
+    metadata = notebook.master.released["metadata"]
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def _outputs(run: Ran, item: Item | None) -> list[Node]:
+    """Outputs from which nbgrader's own scoring would reach the same points."""
+    stopped = [Output("error", f"This cell {run.stopped}.")] * bool(run.stopped)
+    outputs = [*run.outputs, *stopped]
+    if item is None or not item.automatic:
+        return [_output(output) for output in outputs]
+    if not item.points and item.fault:
+        diagnosis = Output("error", f"{item.message}\n\n{item.evidence}".strip())
+        return [_output(output) for output in [*outputs, diagnosis]]
+    quiet = [Output("stdout", o.text) if o.kind in ("stderr", "error") else o for o in outputs]
+    if not item.fault:
+        passed = Output("stdout", f"✓ {item.title}: passed. {item.message}".strip())
+        return [_output(output) for output in [*quiet, passed]]
+    credit = {"text/plain": repr(item.points)}
+    result = {"output_type": "execute_result", "data": credit, "metadata": {}}
+    return [*map(_output, quiet), result | {"execution_count": None}]
+
+
+def _output(output: Output) -> Node:
+    if output.kind in ("stdout", "stderr"):
+        return {"output_type": "stream", "name": output.kind, "text": output.text}
+    if output.kind == "error":
+        lines = output.text.splitlines()
+        return {"output_type": "error", "ename": "Error", "evalue": "", "traceback": lines}
+    data = {"image/png": output.png} if output.png else {"text/plain": output.text}
+    return {"output_type": "display_data", "data": data, "metadata": {}}
