@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from grader.cli import authoring
+from grader.cli import authoring, learning
 from grader.errors import UserError
 
 INTERRUPTED = 130  # how typer ends after Ctrl-C
@@ -18,13 +18,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(learning.learn)
+app.command()(learning.solution)
 app.command()(authoring.init)
+app.command()(authoring.verify)
 app.command()(authoring.release)
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # ✓ and θ, where the encoding lacks them
         sys.stdout.reconfigure(errors="replace")
+    # jsonschema, which nbformat loads, would spend a second on a grammar that Jupyter never uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app(prog_name="lsq")
     except UserError as error:

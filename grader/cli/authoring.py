@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from grader.errors import UserError
+
 Assignment = Annotated[
     str | None, typer.Argument(help="Its name or number, such as 02. Leave it out for all.")
 ]
@@ -37,3 +39,31 @@ def release(assignment: Assignment = None) -> None:
         print(f"Released {os.path.relpath(course.release(name))}")
         for file, reason in withheld.items():
             print(f"  Kept back {file}: {reason}.")
+
+
+def verify(assignment: Assignment = None) -> None:
+    """Test your own exercises against their model answers."""
+    from grader.course import verify as step
+    from grader.course.folder import Course
+    from grader.exercises.private import load
+
+    course = Course.open()
+    names = [course.assignment(assignment)] if assignment else course.assignments()
+    private = load(course.root)
+    if not private:
+        raise UserError("There is nothing to verify: no file exercises/*.py defines an Exercise.")
+    sound: dict[str, bool] = {}
+    for name in names:
+        for exercise, problems in step.verify(course, name, private):
+            sound[exercise.name] = sound.get(exercise.name, True) and not problems
+            for problem in problems:
+                print(f"✗ {problem}\n")
+            if not problems:
+                told = f"known mistakes, each with its own message: {len(exercise.mistakes)}"
+                print(f"✓ {exercise.name}: the model answer passes; {told}")
+    if not (assignment and sound):
+        for name in sorted(private.keys() - sound.keys()):
+            print(f'✗ {name}: no source notebook here has a cell with check("{name}", {name}).')
+            sound[name] = False
+    if not all(sound.values()):
+        raise typer.Exit(1)

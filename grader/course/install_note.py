@@ -8,6 +8,7 @@ from importlib import metadata
 
 from grader import material
 from grader.course.master import Master, Node
+from grader.learn.notebook import imports_grader
 
 CELL_ID = "lsq-install"
 _PUBLIC = re.compile(r"https://[^@\s]+")  # an address with a user name or token is private
@@ -15,8 +16,7 @@ _PUBLIC = re.compile(r"https://[^@\s]+")  # an address with a user name or token
 
 def with_install_note(master: Master, package: str, companion: str = "") -> Node:
     """The released notebook, with the note if it needs one. `companion` must travel with it."""
-    code = "\n".join(cell.released for cell in master.cells if cell.is_code)
-    if not re.search(r"^\s*(from|import)\s+grader\b", code, re.MULTILINE):
+    if not imports_grader("\n".join(cell.released for cell in master.cells if cell.is_code)):
         return master.released
     note = {
         "cell_type": "markdown",

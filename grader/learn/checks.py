@@ -6,6 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import UserError
@@ -40,7 +41,7 @@ def check(name: str, answer: Any) -> None:
     # nbgrader sets this variable while it grades, when remembered results must earn nothing.
     graded = os.environ.get("NBGRADER_EXECUTION") == "autograde"
     seed = int.from_bytes(os.urandom(16)) if graded else None
-    verdict = judge_here(_find(name), answer, seed)
+    verdict = judge_here(_find(name, graded), answer, seed)
     if verdict.passed:
         print(_wrapped(f"✓ {name}: correct. {verdict.message}"))
     elif verdict.fault == NOT_ATTEMPTED:
@@ -58,7 +59,11 @@ def hint(name: str) -> None:
     for step, text in enumerate(hints[: _hints_given[name]], start=1):
         print(_wrapped(f"Hint {step} of {len(hints)}: {text}"))
     if _hints_given[name] > len(hints):
+        from grader.learn.folder import LEDGER
+
         print("There are no more hints for this exercise.")
+        if Path("../..", LEDGER).exists():  # studying alone, in a folder made by `lsq learn`
+            print(f"For the worked solution, run this in a new cell:  !lsq solution {name}")
 
 
 @contextmanager
@@ -70,11 +75,11 @@ def when_ready() -> Iterator[None]:
         print("This cell uses your answers above. Run it again when you have written them.")
 
 
-def _find(name: str) -> "Exercise":
-    from grader.exercises.catalogue import find
+def _find(name: str, graded: bool = False) -> "Exercise":
+    from grader.exercises.nearby import find_from
 
     try:
-        return find(name)
+        return find_from(Path(), name, graded)
     except UserError as error:
         raise CheckFailed(str(error)) from None
 

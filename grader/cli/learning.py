@@ -1,0 +1,52 @@
+"""The learner's commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.errors import UserError
+
+
+def learn(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="The default is my-course.")
+    ] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not start JupyterLab.")] = False,
+) -> None:
+    """Make your own copy of the course and open it in JupyterLab.
+
+    Run it again to carry on. It brings in new material, and never overwrites your work.
+    """
+    from grader.learn.folder import DEFAULT, learner_folder, update
+    from grader.learn.lab import open_lab
+
+    folder = folder or learner_folder() or DEFAULT
+    changes = update(folder)
+    if changes.added:
+        print(f"Added {len(changes.added)} of the course's files.")
+    for path in changes.refreshed:
+        print(f"Updated {path.relative_to(folder)}, which you had not changed.")
+    for yours, new in changes.beside.items():
+        print(f"Kept your {yours.relative_to(folder)}. The new version is beside it: {new.name}")
+    print(f"Your course is in {folder.absolute()}. Begin at start.ipynb.")
+    if not no_open:
+        print("Opening JupyterLab. Leave this window open; Ctrl-C here stops it.", flush=True)
+        open_lab(folder)
+
+
+def solution(
+    name: Annotated[
+        str, typer.Argument(help="An exercise, or a chapter's number for its written question.")
+    ],
+) -> None:
+    """Show a worked solution. In a notebook: !lsq solution cost"""
+    from grader.learn import solutions
+    from grader.learn.folder import learner_folder
+
+    if not learner_folder():
+        raise UserError(
+            "Worked solutions are for studying on your own. Run this in the folder that "
+            "`lsq learn` made."
+        )
+    print(solutions.solution(name))

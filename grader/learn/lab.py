@@ -1,0 +1,24 @@
+"""Open JupyterLab on a learner's folder."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+
+def open_lab(folder: Path) -> None:
+    """Run JupyterLab on the start page, until Ctrl-C."""
+    from jupyterlab.labapp import LabApp
+
+    # Kernels must be this Python, and find `lsq`, even if its environment was not activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.chdir(folder)
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={Path.cwd()}",
+            "--LabApp.default_url=/lab/tree/start.ipynb",
+            "--ServerApp.log_level=ERROR",
+            "--ServerApp.answer_yes=True",  # one Ctrl-C stops it
+            "--ServerApp.allow_root=True",  # as in a container
+        ]
+    )

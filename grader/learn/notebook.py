@@ -1,0 +1,48 @@
+"""Read a notebook's cells without Jupyter's libraries, which are slow to load."""
+
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import UserError
+
+
+class Cell(NamedTuple):
+    kind: str  # "code", "markdown" or "raw"
+    source: str
+    name: str  # its nbgrader grade_id, if it has one
+    is_answer: bool
+
+
+def read_cells(path: Path) -> list[Cell]:
+    try:
+        return cells_in(path.read_bytes())
+    except ValueError:
+        raise UserError(
+            f"{path.name} cannot be read as a notebook. Open it in JupyterLab and save it again, "
+            "or restore it from the .ipynb_checkpoints folder beside it."
+        ) from None
+
+
+def cells_in(content: bytes) -> list[Cell]:
+    """Raises ValueError unless `content` is a notebook."""
+    try:
+        cells = []
+        for node in json.loads(content)["cells"]:
+            role = node.get("metadata", {}).get("nbgrader", {})
+            name, is_answer = role.get("grade_id", ""), bool(role.get("solution"))
+            cells.append(Cell(node["cell_type"], "".join(node["source"]), name, is_answer))
+        return cells
+    except (LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError("not a notebook") from error
+
+
+def imports_grader(code: str) -> bool:
+    return bool(re.search(r"(?m)^[ \t]*(from|import) +grader\b", code))
+
+
+def checked_in(code: str) -> list[str]:
+    """The exercises that `code` checks, in order."""
+    names = re.findall(r"""(?m)^[ \t]*(?:grader\.)?check\(\s*["'](\w+)["']""", code)
+    return list(dict.fromkeys(names)) if imports_grader(code) else []

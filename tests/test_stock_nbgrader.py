@@ -1,0 +1,37 @@
+"""Every assignment, under nbgrader's own commands with their default settings."""
+
+import shutil
+
+import nbformat
+import pytest
+from nbgrader.api import Gradebook
+
+from grader import material
+from grader.exercises.catalogue import chapters, exercises_of
+from tests.grader.sources import nbgrader
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    root = tmp_path_factory.mktemp("course")
+    shutil.copytree(material.ASSIGNMENTS, root / "source")
+    nbgrader("generate_assignment", "*", cwd=root)
+    shutil.copytree(root / "release", root / "submitted/untouched")
+    shutil.copytree(root / "release", root / "submitted/model")
+    for chapter in chapters():
+        path = root / f"submitted/model/{chapter}/{chapter}.ipynb"
+        work, source = nbformat.read(path, 4), nbformat.read(material.source_of(chapter), 4)
+        for cell, solved in zip(work.cells, source.cells, strict=True):
+            if cell.metadata.nbgrader.solution:
+                cell.source = solved.source
+        nbformat.write(work, path)
+    nbgrader("autograde", "*", cwd=root)
+    return root
+
+
+@pytest.mark.parametrize("chapter", chapters())
+def test_model_answers_earn_every_automatic_point_and_blanks_earn_none(course, chapter):
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        model, untouched = (book.find_submission(chapter, who) for who in ("model", "untouched"))
+        assert model.code_score == model.max_code_score >= len(exercises_of(chapter))
+        assert untouched.score == 0
