@@ -12,6 +12,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.errors import UserError
+from grader.roster.register import Register
 
 TEMPLATE = """\
 # Settings of this course. To change one, remove the # before it.
@@ -98,8 +99,25 @@ def read_settings(root: Path) -> Settings:
         percent_per_day=rule("percent_per_day", 0, 100),
         max_percent=rule("max_percent", 100, 100),
         due={key: _date(f"due.{key}", at, zone) for key, at in _table(data, "due").items()},
-        extensions=_extensions(_table(data, "extensions"), zone),
+        extensions=_by_id(_extensions(_table(data, "extensions"), zone), root),
     )
+
+
+def check_names(
+    settings: Settings, assignments: Collection[str], students: Collection[str]
+) -> list[str]:
+    """Refuse a deadline for no assignment. Return a note for each extension that reaches nobody."""
+    for name in [*settings.due, *(assignment for assignment, _ in settings.extensions)]:
+        if name not in assignments:
+            guess = difflib.get_close_matches(name, assignments, n=1, cutoff=0.2)
+            advice = f" Did you mean {guess[0]}?" if guess else ""
+            raise UserError(f"lsq.toml: there is no assignment called {name!r} in source/.{advice}")
+    return [
+        f"lsq.toml: the extension for {student} on {assignment} matches no student so far. "
+        "Check the spelling, or import the class list with `lsq roster`."
+        for assignment, student in settings.extensions
+        if student not in students
+    ]
 
 
 def to_utc(moment: datetime) -> datetime:
@@ -119,6 +137,24 @@ def _extensions(table: dict[str, Any], zone: ZoneInfo | None) -> dict[tuple[str,
                 else timedelta(days=_number(key, value, 3650))
             )
     return granted
+
+
+def _by_id(
+    granted: dict[tuple[str, str], Extension], root: Path
+) -> dict[tuple[str, str], Extension]:
+    """Put ids for names and addresses. Those that the course has not met yet stay as typed."""
+    ids = Register(root).look_up([student for _, student in granted]) if granted else {}
+    by_id: dict[tuple[str, str], Extension] = {}
+    for (assignment, typed), extension in granted.items():
+        student, *others = ids[typed] or [typed]
+        if others:
+            raise UserError(
+                f"lsq.toml: the extension for {typed} could be for {student} or "
+                f"{' or '.join(others)}. Give the id instead."
+            )
+        if by_id.setdefault((assignment, student), extension) != extension:
+            raise UserError(f"lsq.toml: {student} has two extensions for {assignment}.")
+    return by_id
 
 
 def _limits(table: dict[str, Any]) -> dict[str, int]:

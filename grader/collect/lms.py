@@ -1,0 +1,147 @@
+"""Read the file names in a download from Canvas, Moodle or Blackboard."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from grader.collect.archive import MB, Entry
+from grader.collect.handin import Collected, HandIn, renamed
+from grader.course.receipt import Receipt
+from grader.roster.person import Person, seat, split_name
+
+Matches = list[tuple[re.Match[str], Entry]]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    pattern: re.Pattern[str]  # its group "who" is the same for all of a student's files
+    read: Callable[[Matches, Collected], HandIn]
+
+    def group(self, entries: list[Entry]) -> dict[str, Matches]:
+        groups = defaultdict(list)
+        for entry in entries:
+            parts = entry.path.parts
+            for depth in range(min(len(parts), 4)):  # the download may sit in a folder or two
+                if match := self.pattern.fullmatch("/".join(parts[depth:])):
+                    groups[match["who"]].append((match, entry))
+                    break
+        # One number under two names is a year or a week in the names, not a student.
+        return {
+            who: matches
+            for who, matches in groups.items()
+            if self.name == "Blackboard" or len({match["name"] for match, _ in matches}) == 1
+        }
+
+
+def _canvas(matches: Matches, collected: Collected) -> HandIn:
+    matches = sorted(matches, key=lambda pair: int(pair[0]["upload"] or 0), reverse=True)
+    newest = matches[0][0]
+    anonymous = newest["name"].removeprefix("LATE_") == "anon"
+    if anonymous:
+        person = Person({"id": f"anon-{newest['who']}"})
+    else:
+        person = Person({"canvas": newest["who"]}, last=newest["name"], rough=True)
+    late = any(match["late"] or match["name"] == "LATE_anon" for match, _ in matches)
+    receipt = Receipt("Canvas", newest["who"], version=int(newest["upload"] or 0), late=late)
+    hand_in, seen = HandIn(person, receipt), set()
+    for match, entry in matches:
+        file = match["file"] or match["typed"]
+        if file in seen:
+            hand_in.earlier.append(renamed(entry, match["upload"] or "0", file))
+            collected.leave([entry], "a later upload has the same name")
+        else:
+            hand_in.files.append(renamed(entry, file))
+        seen.add(file)
+    return hand_in
+
+
+def _moodle(matches: Matches, collected: Collected) -> HandIn:
+    name, participant = matches[0][0].group("name", "who")
+    person = Person({}, *split_name(name), rough=True, seats=[seat(participant, name)])
+    files = [renamed(entry, match["file"]) for match, entry in matches]
+    return HandIn(person, Receipt("Moodle", f"{name}_{participant}"), files)
+
+
+def _blackboard(matches: Matches, collected: Collected) -> HandIn:
+    attempts: dict[str, list[Entry]] = defaultdict(list)
+    person = Person({"login": matches[0][0]["who"]})
+    for match, entry in matches:
+        if match["file"]:
+            attempts[match["time"]].append(renamed(entry, match["file"]))
+        else:
+            attempts[match["time"]].append(renamed(entry, _BLACKBOARD_RECEIPT))
+            if named := _named_in_receipt(entry):
+                person.first, person.last = split_name(named[1])
+                person.rough = True
+    with_work = [
+        t for t, files in attempts.items() if any(f.is_notebook or f.is_zip for f in files)
+    ]
+    chosen = max(with_work or attempts)
+    version = int(chosen.replace("-", ""))
+    receipt = Receipt("Blackboard", person.keys["login"], version=version, local_time=True)
+    timestamp = f"{chosen[:10]} {chosen[11:].replace('-', ':')}"
+    hand_in = HandIn(person, receipt, attempts.pop(chosen), timestamp=timestamp)
+    for time, files in attempts.items():
+        hand_in.earlier += [renamed(file, time, str(file.path)) for file in files]
+        why = "is later" if time < chosen else "is the last with a notebook"
+        collected.leave(files, f"the attempt of {timestamp} {why}")
+    return hand_in
+
+
+_BLACKBOARD_RECEIPT = "blackboard-receipt.txt"
+
+
+def _named_in_receipt(entry: Entry) -> re.Match[str] | None:
+    """Its first line is "Name: Ann Smith (asmith)"."""
+    text = entry.read()[:400].decode(errors="replace") if entry.size < MB else ""
+    return re.match(r"[^:\n]+: *(.+) \((\S+)\)\s*$", text, re.MULTILINE)
+
+
+_ATTEMPT = r"_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+
+
+def _blackboard_format(entries: list[Entry]) -> Format:
+    """Names are TITLE_LOGIN_attempt_..., and both parts may hold underscores."""
+    heads, title = set(), ""
+    for entry in entries:
+        if match := re.fullmatch(f"(.+?){_ATTEMPT}", entry.path.name):
+            heads.add(match[1])
+            named = not (title or match["file"]) and _named_in_receipt(entry)
+            if named and match[1].endswith(f"_{named[2]}"):
+                title = match[1].removesuffix(named[2])
+    if not title and heads:  # no receipt says where the login begins: take what all names share
+        title = commonprefix(list(heads)).rpartition("_")[0] + "_"
+    pattern = f"{re.escape(title)}(?P<who>[^/]+?){_ATTEMPT}"
+    return Format("Blackboard", re.compile(pattern), _blackboard)
+
+
+_MOODLE = Format(
+    "Moodle",
+    re.compile(r"(?P<name>[^/]*?)_(?P<who>\d+)_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)"),
+    _moodle,
+)
+_CANVAS = Format(
+    "Canvas",
+    re.compile(
+        r"(?P<name>[^/ .]*?)(?P<late>_LATE|_late)?_(?P<who>[1-9]\d*|(?<=anon_)[A-Za-z\d]+)_"
+        r"(?:(?P<upload>[1-9]\d{0,30})_(?P<file>[^/]+)|(?P<typed>(?:text|link)\.html))"
+    ),
+    _canvas,
+)
+
+
+def from_lms(entries: list[Entry], collected: Collected) -> list[HandIn] | None:
+    """Each student's upload, or None if the names are not those of an LMS."""
+    for lms in (_MOODLE, _blackboard_format(entries), _CANVAS):
+        groups = lms.group(entries)
+        known = {entry.origin for matches in groups.values() for _, entry in matches}
+        strays = [entry for entry in entries if entry.origin not in known]
+        # Canvas's names are plain enough to turn up by chance among others.
+        needed = sum(entry.is_notebook for entry in strays) if lms is _CANVAS else 0
+        if known and len(known) >= needed:
+            collected.leave(strays, f"its name does not say whose it is, as {lms.name}'s do")
+            return [lms.read(matches, collected) for matches in groups.values()]
+    return None

@@ -1,0 +1,1 @@
+"""Who is who: one id for each student, whatever each file calls them."""
