@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from grader.cli import authoring, learning
+from grader.cli import authoring, learning, lms
 from grader.errors import UserError
 
 INTERRUPTED = 130  # how typer ends after Ctrl-C
@@ -23,6 +23,8 @@ app.command()(learning.solution)
 app.command()(authoring.init)
 app.command()(authoring.verify)
 app.command()(authoring.release)
+app.command()(lms.roster)
+app.command()(lms.export)
 
 
 def main() -> None:

@@ -62,7 +62,7 @@ def _moodle(matches: Matches, collected: Collected) -> HandIn:
     name, participant = matches[0][0].group("name", "who")
     person = Person({}, *split_name(name), rough=True, seats=[seat(participant, name)])
     files = [renamed(entry, match["file"]) for match, entry in matches]
-    return HandIn(person, Receipt("Moodle", f"{name}_{participant}"), files)
+    return HandIn(person, Receipt("Moodle", f"{name}_{participant}", local_time=True), files)
 
 
 def _blackboard(matches: Matches, collected: Collected) -> HandIn:
