@@ -110,6 +110,8 @@ def draw_arrow(
     label_at: float = 0.5,
 ) -> None:
     """Draw a vector as an arrow from `start`, labelled `label_at` of the way along."""
+    if not vector.any():
+        return
     tail = np.asarray(start)
     style = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", tuple(tail + vector), tuple(tail), arrowprops=style, annotation_clip=False)

@@ -20,7 +20,7 @@ def combination(a: float, b: float) -> Frame:
     ax.plot(*star, "*", color=INK, markersize=14)
     draw_arrow(ax, a * u, BLUE, "au")
     draw_arrow(ax, b * v, GREEN, "bv", start=a * u)
-    ax.plot(*reached, "o", color=RED)
+    ax.plot(*reached, "o", color=RED, zorder=5)
     total = f"au + bv = [{number(reached[0])}, {number(reached[1])}]"
     if np.array_equal(reached, star):
         total += ": got it"
