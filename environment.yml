@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.12
   - filelock>=3.13
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -16,8 +17,10 @@ dependencies:
   - nbval>=0.11
   - nh3>=0.2.18
   - numpy>=2.0
+  - openpyxl>=3.1
   - pillow>=10
   - pytest>=8
+  - python-dateutil>=2.9
   - rich>=13
   - scipy>=1.13
   - typer>=0.15
@@ -32,6 +35,7 @@ dependencies:
   - scikit-learn
   - statsmodels
   - threadpoolctl
+  - types-python-dateutil
   # pip adds the course itself and, on Linux, the two sandbox bindings that conda-forge lacks
   - pip
   - pip:

@@ -19,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(learning.learn)
+app.command()(learning.check)
 app.command()(learning.solution)
 app.command()(authoring.init)
 app.command()(authoring.verify)

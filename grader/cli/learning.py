@@ -1,5 +1,6 @@
 """The learner's commands."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,38 @@ def learn(
     if not no_open:
         print("Opening JupyterLab. Leave this window open; Ctrl-C here stops it.", flush=True)
         open_lab(folder)
+
+
+def check(
+    target: Annotated[
+        Path | None,
+        typer.Argument(metavar="[NOTEBOOK or DIR]", help="A chapter's number will do too."),
+    ] = None,
+) -> None:
+    """Check your saved work from a clean start, and see what is next.
+
+    It exits with 1 if an answer is wrong or a cell fails. A blank answer is not wrong.
+    """
+    from grader.learn import progress
+    from grader.learn.clean_run import INSIDE, check_notebook
+    from grader.run.launcher import Launcher
+
+    if INSIDE in os.environ:
+        return
+    paths = progress.assignments_in(target)
+    several, results = len(paths) > 1, []
+    width = max(len(path.stem) for path in paths)
+    print(f"Checking {f'{len(paths)} notebooks' if several else paths[0].name} …\n", flush=True)
+    with Launcher(confined=False, warm=several) as launcher:
+        for path in paths:
+            results.append(checked := check_notebook(path, launcher))
+            lines = [progress.in_brief(checked, width)] if several else progress.in_full(checked)
+            print(*lines, sep="\n", flush=True)
+    if several:
+        print(f"\n{progress.overall(results)}")
+    print(progress.what_next(results))
+    if any(checked.is_wrong for checked in results):
+        raise typer.Exit(1)
 
 
 def solution(

@@ -13,6 +13,11 @@ class Cell(NamedTuple):
     source: str
     name: str  # its nbgrader grade_id, if it has one
     is_answer: bool
+    is_test: bool
+
+    @property
+    def is_unwritten(self) -> bool:
+        return self.kind == "markdown" and self.source.strip() in ("", "YOUR ANSWER HERE")
 
 
 def read_cells(path: Path) -> list[Cell]:
@@ -31,8 +36,10 @@ def cells_in(content: bytes) -> list[Cell]:
         cells = []
         for node in json.loads(content)["cells"]:
             role = node.get("metadata", {}).get("nbgrader", {})
-            name, is_answer = role.get("grade_id", ""), bool(role.get("solution"))
-            cells.append(Cell(node["cell_type"], "".join(node["source"]), name, is_answer))
+            kind, source = node["cell_type"], "".join(node["source"])
+            is_answer = bool(role.get("solution"))
+            is_test = kind == "code" and bool(role.get("grade")) and not is_answer
+            cells.append(Cell(kind, source, role.get("grade_id", ""), is_answer, is_test))
         return cells
     except (LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("not a notebook") from error

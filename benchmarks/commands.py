@@ -1,0 +1,98 @@
+"""How long a learner or an instructor waits for each everyday command."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import Row, best_time, show
+from grader import check, material
+from grader.exercises.as_written import define
+from grader.exercises.catalogue import every_exercise
+from grader.learn.solutions import solution
+
+CHAPTER = "04-gradient-descent"
+IMPORT_TIME = """
+import time, numpy
+began = time.perf_counter()
+from grader import check
+print(time.perf_counter() - began)
+"""
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        yield from _starting(Path(scratch))
+        yield _slowest_check()
+        yield from _learning(Path(scratch))
+        yield from _teaching(Path(scratch))
+
+
+def _starting(folder: Path) -> Iterator[Row]:
+    yield Row("`lsq --help`", _seconds("lsq --help", folder, 5), "s", at_most=0.3)
+    took = min(float(subprocess.check_output([sys.executable, "-c", IMPORT_TIME])) for _ in "123")
+    yield Row("`from grader import check`", took, "s", "on top of NumPy", at_most=0.2)
+
+
+def _slowest_check() -> Row:
+    answers = define("from lsqlib import datasets")
+    times = {}
+    with redirect_stdout(io.StringIO()):
+        for _, exercise in every_exercise():
+            answer = define(solution(exercise.name), answers)[exercise.name]
+            check(exercise.name, answer)
+            times[exercise.name] = best_time(partial(check, exercise.name, answer), 3)
+    name = max(times, key=times.__getitem__)
+    detail = f"`{name}`, of {len(times)} with their model answers, once its chapter is loaded"
+    return Row("the slowest `check`", 1000 * times[name], "ms", detail, at_most=50)
+
+
+def _learning(folder: Path) -> Iterator[Row]:
+    yield Row("`lsq learn`, the first time", _seconds("lsq learn --no-open", folder), "s")
+    yield Row("`lsq learn`, nothing new", _seconds("lsq learn --no-open", folder, 3), "s")
+    assignments = folder / "my-course" / "assignments"
+    shutil.copytree(material.ASSIGNMENTS, assignments, dirs_exist_ok=True)
+    ours, theirs = (
+        _seconds(f"{command} {CHAPTER}.ipynb", assignments / CHAPTER, 3)
+        for command in ("lsq check", "nbgrader validate")
+    )
+    detail = f"{ours:.2f} s against {theirs:.2f} s, {CHAPTER} solved"
+    yield Row("`lsq check` against `nbgrader validate`", theirs / ours, "×", detail, at_least=2)
+    yield Row("`lsq check`, the whole course solved", _seconds("lsq check", folder), "s")
+
+
+def _teaching(folder: Path) -> Iterator[Row]:
+    yield Row("`lsq init`", _seconds("lsq init course", folder), "s")
+    yield Row("`lsq release`, every assignment", _seconds("lsq release", folder / "course"), "s")
+    ours, theirs = (
+        _seconds(f"{command} {CHAPTER}", folder / "course", 2)
+        for command in ("lsq release", "nbgrader generate_assignment --force")
+    )
+    detail = f"{ours:.2f} s against {theirs:.2f} s, one assignment"
+    yield Row("`lsq release` against `nbgrader generate_assignment`", theirs / ours, "×", detail)
+
+
+def _seconds(command: str, folder: Path, repeats: int = 1) -> float:
+    """The best wall-clock time of a command, started as a user starts it."""
+    program, *arguments = command.split()
+    scripts = sysconfig.get_path("scripts")
+    environment = os.environ | {"PATH": os.pathsep.join([scripts, os.environ["PATH"]])}
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        words = [str(Path(scripts, program)), *arguments]
+        subprocess.run(words, cwd=folder, env=environment, check=True, capture_output=True)
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+if __name__ == "__main__":
+    sys.exit(not show(measure()))
