@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from grader.cli import authoring, learning, lms
+from grader.cli import authoring, grading, learning, lms
 from grader.errors import UserError
 
 INTERRUPTED = 130  # how typer ends after Ctrl-C
@@ -24,6 +24,9 @@ app.command()(learning.solution)
 app.command()(authoring.init)
 app.command()(authoring.verify)
 app.command()(authoring.release)
+app.command()(grading.grade)
+app.command()(grading.regrade)
+app.command()(grading.demo)
 app.command()(lms.roster)
 app.command()(lms.export)
 

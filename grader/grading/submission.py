@@ -94,6 +94,11 @@ def grade_notebook(
 
     prefix = f"{master.name}.ipynb: " * (len(task.masters) > 1)
     graded.items += items.values()
+    graded.blank_answers += [
+        f"{master.name}/{cell.master.name}"
+        for at, cell in enumerate(cells)
+        if cell.master and cell.master.is_answer and not _work_behind(cells, at)
+    ]
     graded.repairs += [prefix + note for note in dict.fromkeys(notebook.repairs)]
     graded.flags += [prefix + note for note in notebook.flags]
     graded.autograded[master.name] = autograded_notebook(notebook, scored.ran, items)
@@ -172,28 +177,28 @@ def _await_marker(item: Item, cells: list[Cell], at: int) -> None:
         return
     asked = [c.master.released for c in cells[:at] if c.master and not c.is_code]
     item.question = asked[-1] if asked else ""
-    work = [each.source for each in _work_behind(cells, at) if each.is_students]
+    work = [each.source for each in _work_behind(cells, at)]
     item.answer = "\n\n".join(work)[:20_000]
     if not work:
         item.points, item.fault, item.message = 0.0, NOT_ATTEMPTED, "No response."
 
 
 def _work_behind(cells: list[Cell], at: int) -> list[Cell]:
-    """The cells that someone who marks cell `at` is judging."""
+    """The student's cells that someone who marks cell `at` is judging."""
     master = cells[at].master
     assert master
     if master.is_answer:
         given = (later for later in range(at + 1, len(cells)) if cells[later].master)
         following = cells[at + 1 : next(given, None)]
-        return [cells[at], *(cell for cell in following if cell.is_code == master.is_code)]
-    if master.is_test:
+        cells = [cells[at], *(cell for cell in following if cell.is_code == master.is_code)]
+    elif master.is_test:
         answers = [index for index, c in enumerate(cells[:at]) if c.master and c.master.is_answer]
         cells = cells[answers[-1] if answers else 0 : at]
     return [cell for cell in cells if cell.is_students]
 
 
 def _digest(cells: list[Cell]) -> str:
-    work = [(cell.source.strip(), cell.images) for cell in cells if cell.is_students]
+    work = [(cell.source.strip(), cell.images) for cell in cells]
     return hashlib.sha256(repr(work).encode()).hexdigest()[:16]
 
 

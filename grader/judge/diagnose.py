@@ -10,7 +10,10 @@ from grader.exercises.definition import Case, Exercise, Mistake
 from grader.judge.compare import agree, difference, wrong_keys
 from grader.run.probe import Outcome, Trial
 
+Results = list[tuple[Case, Outcome]]
 NOT_ATTEMPTED = "not attempted"
+# What an exercise's own `accept` or `spot` may raise on a result of an unforeseen form.
+MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 # Faults that any exercise can have, as the class report words them.
 GENERAL_FAULTS = {
@@ -57,11 +60,12 @@ def diagnose(exercise: Exercise, cases: Sequence[Case], trial: Trial) -> Verdict
         if not _is_right(exercise, case, outcome):
             if outcome.error.startswith("NotImplementedError"):
                 return Verdict(NOT_ATTEMPTED, _not_attempted(exercise, outcome))
-            known = next((m for m in exercise.mistakes if _matches(m, results)), None)
-            fault, message = (
-                (known.name, known.message) if known else _general(exercise, case, outcome, trial)
-            )
-            return Verdict(fault, message, _evidence(exercise, case, outcome))
+            known, shown = _known_mistake(exercise, results)
+            if known is None:
+                fault, message = _general(exercise, case, outcome, trial)
+                return Verdict(fault, message, _evidence(exercise, case, outcome))
+            first = next(each for each in shown if not _is_right(exercise, *each))
+            return Verdict(known.name, known.message, _evidence(exercise, *first))
     for case, outcome in results:
         if changed := [
             name for at, name in enumerate(exercise.parameters) if at in outcome.changed
@@ -90,27 +94,32 @@ def _complaint(exercise: Exercise, case: Case, outcome: Outcome) -> str:
     try:
         with np.errstate(all="ignore"):
             return exercise.accept(outcome.value, *case.arguments)
-    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+    except MISSHAPEN:
         return "Your result does not have the form that the exercise asks for."
 
 
-def _matches(mistake: Mistake, results: list[tuple[Case, Outcome]]) -> bool:
-    """Whether the student's function behaves like `mistake` on every input."""
-    for case, outcome in results:
-        if mistake.spot:
-            try:
-                with np.errstate(all="ignore"):
-                    alike = not outcome.error and mistake.spot(outcome.value, *case.arguments)
-            except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
-                return False
-        else:
-            known = case.outcome_of(mistake)
-            alike = outcome.error == known.error and agree(
-                outcome.value, known.value, case.tolerance
-            )
-        if not alike:
-            return False
-    return True
+def _known_mistake(exercise: Exercise, results: Results) -> tuple[Mistake | None, Results]:
+    """The mistake that the function behaves like, and the results that show it."""
+    # A second fault may make it raise on a few inputs, and errors are worded in many ways,
+    # so a match on the inputs that gave a value is good enough if nothing matches on all.
+    valued = [(case, outcome) for case, outcome in results if not outcome.error]
+    telling = any(not _is_right(exercise, case, outcome) for case, outcome in valued)
+    for shown in [results, valued] if telling else [results]:
+        for mistake in exercise.mistakes:
+            if all(_alike(mistake, case, outcome) for case, outcome in shown):
+                return mistake, shown
+    return None, results
+
+
+def _alike(mistake: Mistake, case: Case, outcome: Outcome) -> bool:
+    if mistake.spot is None:
+        known = case.outcome_of(mistake)
+        return outcome.error == known.error and agree(outcome.value, known.value, case.tolerance)
+    try:
+        with np.errstate(all="ignore"):
+            return not outcome.error and bool(mistake.spot(outcome.value, *case.arguments))
+    except MISSHAPEN:
+        return False
 
 
 def _not_attempted(exercise: Exercise, outcome: Outcome) -> str:

@@ -1,6 +1,7 @@
 """What is known of one student's work: the input of feedback, the report and the export."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 GRADED = "graded"
 NEEDS_MARKING = "needs marking"
@@ -36,8 +37,9 @@ class Result:
     name: str = ""
     items: list[Item] = field(default_factory=list)
     comments: dict[tuple[str, str], str] = field(default_factory=dict)  # by (notebook, grade_id)
-    repairs: list[str] = field(default_factory=list)  # what was mended before grading
-    flags: list[str] = field(default_factory=list)  # what a person should look at
+    repairs: list[str] = field(default_factory=list)  # what was mended; the student sees these
+    flags: list[str] = field(default_factory=list)  # what the instructor should look at
+    handed_in: datetime | None = None  # naive UTC
     late: str = ""  # in words; empty when on time
     penalty: float = 0.0  # in points
 

@@ -13,6 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
+from grader.errors import UserError
 from grader.files import remove_tree
 from grader.run.limits import Limits
 from grader.run.wire import Channel
@@ -84,7 +85,9 @@ class Launcher:
         try:
             self._channel.receive()
         except (EOFError, ConnectionError):
-            raise RuntimeError("The process that runs notebooks did not start.") from None
+            raise UserError(
+                "The process that runs notebooks did not start. Any error above says why."
+            ) from None
         return self._channel
 
     def stop(self) -> None:

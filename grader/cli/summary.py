@@ -1,0 +1,91 @@
+"""What a grading run tells the instructor: a progress bar, then a summary."""
+
+import os
+import statistics
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rich.console import Console
+from rich.progress import track
+
+from grader.collect import Collected
+from grader.course.folder import Course
+from grader.grading.assignment import Run, grade_assignment
+from grader.publish import publish
+from grader.record.result import NEEDS_MARKING, UNREADABLE, Result
+
+LISTED = 12  # lines under a heading; grades.csv and the report have them all
+
+
+def tell_collected(collected: Collected) -> None:
+    if collected.students:
+        print(f"Collected the work of {_count(len(collected.students), 'student')}.")
+    _tell("Notes", collected.notes, most=None)
+    _tell("Files not assigned", [f"{file}: {why}" for file, why in collected.unassigned], most=None)
+
+
+def grade_and_tell(course: Course, assignment: str, **options: Any) -> None:
+    started = time.monotonic()
+    with course.lock():
+        run = grade_assignment(course, assignment, progress=_progress_bar, **options)
+        results = publish(course, assignment)
+    unchanged = f"; {run.unchanged} unchanged" if run.unchanged else ""
+    seconds = time.monotonic() - started
+    print(f"Graded {_count(len(run.graded), 'submission')} in {seconds:.1f} s{unchanged}.")
+    _tell_results(run, results)
+    if options.get("release_again") and not run.changes:
+        print("Nobody's score changed.")
+    places = {
+        "Grades": course.root / "grades.csv",
+        "Feedback": course.root / course.directory.feedback_directory,
+    }
+    print()
+    for label, path in places.items():
+        print(f"{label + ':':<10}{os.path.relpath(path)}")
+    if any(result.status == NEEDS_MARKING for result in results):
+        print(f"Next: mark the written answers with `lsq mark`, then `lsq export {assignment}`.")
+
+
+def _progress_bar(results: Iterator[Any], total: int) -> Iterable[Any]:
+    console = Console(stderr=True)
+    hidden = not console.is_terminal
+    return track(results, "Grading", total, console=console, transient=True, disable=hidden)
+
+
+def _tell_results(run: Run, results: list[Result]) -> None:
+    statuses = Counter(result.status.partition(":")[0] for result in results)
+    print(", ".join(f"{status}: {count}" for status, count in statuses.most_common()))
+    if scores := [each.score_so_far for each in results if each.score_so_far is not None]:
+        so_far = " so far" * (NEEDS_MARKING in statuses)
+        print(f"Median score{so_far}: {statistics.median(scores):g} of {results[0].max_score:g}")
+    _tell("Your own answers fail these tests, so check them", run.model_faults)
+    changes = [
+        f"{student}: {_points(old)} → {_points(new)}"
+        for student, (old, new) in sorted(run.changes.items())
+    ]
+    _tell("Automatic points that changed", changes, most=None)
+    unreadable = [each for each in results if each.status.startswith(UNREADABLE)]
+    _tell("No score", [f"{each.student_id}: {each.status}" for each in unreadable])
+    _tell("To look at", [f"{each.student_id}: {flag}" for each in results for flag in each.flags])
+    repaired = [each for each in results if each.repairs and not each.flags]
+    _tell("Repaired", [f"{each.student_id}: {' '.join(each.repairs)}" for each in repaired])
+
+
+def _tell(heading: str, lines: list[str], most: int | None = LISTED) -> None:
+    if lines:
+        print(f"\n{heading}:")
+    for line in lines[:most]:
+        # A student's file name must not be able to steer the terminal.
+        print(" ", "".join(letter if letter.isprintable() else " " for letter in line))
+    if most and len(lines) > most:
+        print(f"  … and {len(lines) - most} more, in grades.csv")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _points(points: float | None) -> str:
+    return "no score" if points is None else f"{points:g}"

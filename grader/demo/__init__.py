@@ -1,0 +1,1 @@
+"""A simulated class, for `lsq demo`, the tests and the benchmarks."""

@@ -1,0 +1,56 @@
+"""Write the feedback pages. A page is made again only when something on it has changed."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from grader.course.folder import Course
+from grader.feedback import markup
+from grader.files import remove_tree, replacing
+from grader.record.result import MISSING, NOT_GRADED, Result
+from grader.record.store import Store
+
+
+@cache
+def templates(*folders: Path) -> Environment:
+    """Templates from `folders`, which may extend base.html and use these filters."""
+    loader = FileSystemLoader([*folders, Path(__file__).parent])
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    environment.filters |= {"markdown": markup.markdown, "code": markup.code}
+    environment.filters |= {"with_images": markup.with_images, "points": "{:.4g}".format}
+    environment.globals["code_style"] = markup.CODE_STYLE
+    return environment
+
+
+def write_feedback(course: Course, assignment: str, results: list[Result]) -> None:
+    store = Store(course, assignment)
+    written, digests = store.read("feedback") or {}, {}
+    store.write("feedback", {})  # if this run is killed, no page counts as up to date
+    for result in results:
+        student, folder = result.student_id, course.feedback(assignment, result.student_id)
+        found = None if result.status in (MISSING, NOT_GRADED) else store.findings(student)
+        if found is None:
+            if student in written:
+                remove_tree(folder)
+            continue
+        digest = hashlib.sha256(ascii((result, found.basis, found.work)).encode()).hexdigest()
+        digests[student] = digest
+        if written.get(student) != digest or not folder.is_dir():
+            # nbgrader's exchange looks for a page by the name of each notebook.
+            notebooks = store.read(f"shown/{student}") or {}
+            names = notebooks or [path.stem for path in course.source(assignment).glob("*.ipynb")]
+            page = render(assignment, result, notebooks)
+            with replacing(folder) as draft:
+                for name in names:
+                    (draft / f"{name}.html").write_text(page, encoding="utf-8", errors="replace")
+    store.write("feedback", digests)
+
+
+def render(assignment: str, result: Result, notebooks: dict[str, list[dict[str, object]]]) -> str:
+    items = {(item.notebook, item.cell): item for item in result.items}
+    template = templates().get_template("page.html")
+    return template.render(assignment=assignment, result=result, notebooks=notebooks, items=items)

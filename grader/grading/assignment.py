@@ -1,0 +1,147 @@
+"""Grade an assignment: only what changed, with nothing lost if the run is killed."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from grader.course.folder import Course
+from grader.course.prepare import masters_of
+from grader.course.release import release
+from grader.course.settings import read_settings
+from grader.errors import UserError
+from grader.grading.digests import basis_digest, work_digest
+from grader.grading.graded import Graded, key_of
+from grader.grading.task import Task
+from grader.grading.workers import start_workers
+from grader.record.result import Item
+from grader.record.rows import grades_of
+from grader.record.store import Findings, Store
+from grader.record.structure import record_structure
+from grader.record.writer import Writer
+from grader.run.confine import unavailable
+from grader.run.limits import Limits
+
+BATCH_SIZE, BATCH_SECONDS = 50, 3.0
+
+# Wraps the stream of results, given its length: a progress bar, for instance.
+Progress = Callable[[Iterator[tuple[str, Graded]], int], Iterable[tuple[str, Graded]]]
+
+
+@dataclass
+class Run:
+    graded: list[str] = field(default_factory=list)
+    unchanged: int = 0
+    changes: dict[str, tuple[float | None, float | None]] = field(default_factory=dict)
+    model_faults: list[str] = field(default_factory=list)  # tests that the model answers fail
+
+
+def task_for(course: Course, assignment: str) -> Task:
+    masters = masters_of(course, assignment)
+    for master in masters:
+        language = master.released["metadata"].get("kernelspec", {}).get("language", "python")
+        if language != "python":
+            raise UserError(f"{master.name}.ipynb is in {language}; lsq grades only Python.")
+    editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, ())
+    limits = Limits(**read_settings(course.root).limits)
+    support_files = course.support_files(assignment)
+    return Task(masters, course.seed, course.root, support_files, tuple(editable), limits)
+
+
+def grade_assignment(
+    course: Course,
+    assignment: str,
+    *,
+    confined: bool = True,
+    students: list[str] | None = None,
+    force: bool = False,
+    release_again: bool = False,
+    progress: Progress = lambda results, _: results,
+) -> Run:
+    if confined and (reason := unavailable()):
+        raise UserError(
+            f"Students' code cannot be confined on this machine: {reason}. To run it anyway, "
+            f"with access to all your files, use `lsq grade {assignment} --unconfined`."
+        )
+    with course.lock(), course.gradebook() as book:
+        task, store = task_for(course, assignment), Store(course, assignment)
+        basis, handed_in = basis_digest(task, confined), course.students(assignment)
+        if not handed_in:
+            raise UserError(
+                f"There is nothing to grade: submitted/ holds no work for {assignment}. "
+                f"Give the download from your LMS: `lsq grade {assignment} download.zip`."
+            )
+        rows = grades_of(book.db, assignment)
+        book.db.commit()
+        before = {student: store.findings(student) for student in {*handed_in, *rows}}
+        chosen = handed_in if students is None else students
+        stale = {
+            student: course.submitted(assignment, student)
+            for student in chosen
+            if force or not _current(course, assignment, student, before[student], basis, rows)
+        }
+        last = store.read("run") or {}
+        run = Run(list(stale), len(chosen) - len(stale), {}, last.get("model_faults", []))
+        absent = rows.keys() - set(handed_in)
+        withdrawn = [each for each in absent if (old := before[each]) and not old.unreadable]
+        if not (stale or withdrawn or release_again):
+            return run
+
+        replace(task).exercises  # noqa: B018 (a faulty check is named here, not in a worker)
+        with start_workers(task, confined, len(stale)) as workers:
+            faults = workers.model_faults()
+            if faults and last and not run.model_faults and last["basis"] != basis:
+                raise _newly_broken(faults[0])
+            run.model_faults = [item.cell for item in faults]
+            if release_again:
+                release(course, assignment)
+            record_structure(course, assignment, task.masters)
+            store.write("run", {"basis": basis, "model_faults": run.model_faults})
+            writer = Writer(course, book, assignment, basis)
+            writer.write({student: Graded("the work was withdrawn") for student in withdrawn})
+            for batch in _batches(progress(workers.grade(stale), len(stale))):
+                writer.write(batch)
+                for student, graded in batch.items():
+                    if (old := before[student]) and _total(old) != _total(graded):
+                        run.changes[student] = _total(old), _total(graded)
+    return run
+
+
+def _current(
+    course: Course,
+    assignment: str,
+    student: str,
+    found: Findings | None,
+    basis: str,
+    rows: dict[str, dict[str, Any]],
+) -> bool:
+    """Whether the grades on record are the ones that grading would give."""
+    work = work_digest(course.submitted(assignment, student))
+    if found is None or (found.basis, found.work) != (basis, work):
+        return False
+    recorded = {key: row.auto_score for key, row in rows.get(student, {}).items()}
+    return bool(found.unreadable) or (
+        recorded == {key_of(item): item.points for item in found.items}
+        and course.autograded(assignment, student).is_dir()
+    )
+
+
+def _batches(results: Iterable[tuple[str, Graded]]) -> Iterator[dict[str, Graded]]:
+    batch, since = {}, time.monotonic()
+    for student, graded in results:
+        batch[student] = graded
+        if len(batch) >= BATCH_SIZE or time.monotonic() - since > BATCH_SECONDS:
+            yield batch
+            batch, since = {}, time.monotonic()
+    yield batch
+
+
+def _total(found: Findings | Graded) -> float | None:
+    return None if found.unreadable else sum(item.points or 0 for item in found.items)
+
+
+def _newly_broken(item: Item) -> UserError:
+    return UserError(
+        f"Your own answer now fails the test {item.cell!r}, so nothing was changed. Mend the "
+        f"test or the answer in source/.\n{item.message}\n{item.evidence}".strip()
+    )

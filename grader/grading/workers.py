@@ -1,0 +1,136 @@
+"""Grade on every core. Each worker judges in its own process and runs notebooks in another."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from multiprocessing.util import Finalize
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from grader.errors import UserError
+from grader.grading.digests import work_digest
+from grader.grading.graded import Graded
+from grader.grading.submission import grade_notebook, grade_submission, model_answers
+from grader.grading.task import Task
+from grader.record.result import Item
+from grader.run.launcher import ONE_THREAD, Launcher
+
+SUBMISSIONS_WORTH_A_WORKER = 4
+
+
+class Workers:
+    def __init__(self, pool: ProcessPoolExecutor) -> None:
+        self._pool = pool
+
+    def model_faults(self) -> list[Item]:
+        """The tests that the instructor's own answers fail."""
+        return self._pool.submit(_model_faults).result()
+
+    def grade(self, folders: Mapping[str, Path]) -> Iterator[tuple[str, Graded]]:
+        """(student, result), in the order in which they finish."""
+        pending = {self._pool.submit(_grade, path): student for student, path in folders.items()}
+        for future in as_completed(pending):
+            yield pending.pop(future), future.result()
+
+
+@contextmanager
+def start_workers(task: Task, confined: bool, submissions: int) -> Iterator[Workers]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    count = max(1, min(cores or 1, submissions // SUBMISSIONS_WORTH_A_WORKER))
+    spawn = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(count, spawn, _begin, (_Worker(task, confined),))
+    try:
+        with patch.dict(os.environ, ONE_THREAD):
+            for _ in range(count):  # the pool starts a process only when it has work for it
+                pool.submit(_model_faults)
+        yield Workers(pool)
+    except BaseException as error:
+        for process in list(pool._processes.values()):  # or Ctrl-C would wait for a hung notebook
+            process.kill()
+        if isinstance(error, BrokenProcessPool):
+            raise UserError("A grading process was killed. Run the command again.") from error
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@dataclass
+class _Worker:
+    task: Task
+    confined: bool
+
+    @cached_property
+    def launcher(self) -> Launcher:
+        launcher = Launcher(self.task.limits, confined=self.confined, hidden=[self.task.root])
+        Finalize(None, launcher.close, exitpriority=1)
+        return launcher
+
+    @cached_property
+    def model_faults(self) -> list[Item]:
+        faults = self._try_model_answers(self.launcher)
+        if faults and self.confined:
+            with Launcher(self.task.limits, confined=False, warm=False) as free:
+                also_when_free = [item.cell for item in self._try_model_answers(free)]
+            for item in faults:
+                if item.cell not in also_when_free:
+                    raise UserError(
+                        f"Your own answer passes the test {item.cell!r} only when it is not "
+                        "confined, so every student would fail it. It may need the network, "
+                        "another program, more memory, or a file outside the assignment's folder. "
+                        f"Mend that, or grade with --unconfined.\n{item.evidence}"
+                    )
+        return faults
+
+    def _try_model_answers(self, launcher: Launcher) -> list[Item]:
+        graded, files = Graded(), self.task.support_files
+        for master in self.task.masters:
+            run = grade_notebook(self.task, launcher, model_answers(master), files, graded)
+            launcher.preload(run.modules())
+        return [item for item in graded.items if item.automatic and not item.points and item.fault]
+
+
+_worker: _Worker
+
+
+def _begin(worker: _Worker) -> None:
+    global _worker
+    _worker = worker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    worker.launcher  # noqa: B018 (warms up while this process loads the exercises)
+    worker.task.fresh_cases  # noqa: B018
+
+
+def _end_with_parent() -> None:
+    parent: Any = multiprocessing.parent_process()
+    parent.join()
+    for child in multiprocessing.active_children():
+        child.kill()
+    os._exit(1)
+
+
+def _model_faults() -> list[Item]:
+    return _worker.model_faults
+
+
+def _grade(folder: Path) -> Graded:
+    _model_faults()  # its run loads the assignment's imports, once for all
+    work = work_digest(folder)
+    try:
+        graded = grade_submission(_worker.task, _worker.launcher, folder)
+    except (UserError, OSError):
+        raise
+    except (
+        Exception
+    ) as error:  # one odd notebook must not stop the class; no digest, so it is retried
+        return Graded(unreadable=f"the grader failed on it ({type(error).__name__})")
+    graded.work = work
+    return graded

@@ -1,0 +1,17 @@
+"""Bring everything that people read into line with the gradebook. No notebook is run."""
+
+from grader.course.folder import Course
+from grader.export.grades_csv import write_grades_csv
+from grader.feedback.page import write_feedback
+from grader.record.penalties import record_penalties
+from grader.record.reading import read_results
+from grader.record.result import Result
+
+
+def publish(course: Course, assignment: str) -> list[Result]:
+    with course.lock():
+        results = read_results(course, assignment)
+        record_penalties(course, assignment, results)
+        write_feedback(course, assignment, results)
+        write_grades_csv(course, assignment, results)
+    return results
