@@ -25,6 +25,7 @@ class HandIn:
     files: list[Entry] = field(default_factory=list)  # under the names that the student gave
     earlier: list[Entry] = field(default_factory=list)  # superseded within the same download
     timestamp: str = ""
+    cover: bytes = b""  # the LMS's own note on the upload, with the student's comments
 
 
 def renamed(entry: Entry, *parts: str) -> Entry:

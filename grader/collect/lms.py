@@ -46,16 +46,22 @@ def _canvas(matches: Matches, collected: Collected) -> HandIn:
         person = Person({"canvas": newest["who"]}, last=newest["name"], rough=True)
     late = any(match["late"] or match["name"] == "LATE_anon" for match, _ in matches)
     receipt = Receipt("Canvas", newest["who"], version=int(newest["upload"] or 0), late=late)
-    hand_in, seen = HandIn(person, receipt), set()
+    hand_in, files = HandIn(person, receipt), {match["file"] for match, _ in matches}
+    seen: set[str] = set()
     for match, entry in matches:
         file = match["file"] or match["typed"]
-        if file in seen:
+        if file in seen or (_original(file) in files and _original(file) in seen):
             hand_in.earlier.append(renamed(entry, match["upload"] or "0", file))
-            collected.leave([entry], "a later upload has the same name")
+            collected.leave([entry], "the student uploaded that file again later")
         else:
             hand_in.files.append(renamed(entry, file))
-        seen.add(file)
+        seen |= {file, _original(file)}
     return hand_in
+
+
+def _original(file: str) -> str:
+    """Canvas names a second upload of work.ipynb work-1.ipynb."""
+    return re.sub(r"-\d+(?=\.\w+$)", "", file)
 
 
 def _moodle(matches: Matches, collected: Collected) -> HandIn:
@@ -66,24 +72,25 @@ def _moodle(matches: Matches, collected: Collected) -> HandIn:
 
 
 def _blackboard(matches: Matches, collected: Collected) -> HandIn:
+    login = matches[0][0]["who"]
+    covers = {match["time"]: entry for match, entry in matches if not match["file"]}
     attempts: dict[str, list[Entry]] = defaultdict(list)
-    person = Person({"login": matches[0][0]["who"]})
     for match, entry in matches:
         if match["file"]:
             attempts[match["time"]].append(renamed(entry, match["file"]))
-        else:
-            attempts[match["time"]].append(renamed(entry, _BLACKBOARD_RECEIPT))
-            if named := _named_in_receipt(entry):
-                person.first, person.last = split_name(named[1])
-                person.rough = True
-    with_work = [
-        t for t, files in attempts.items() if any(f.is_notebook or f.is_zip for f in files)
+    for time in covers.keys() - attempts.keys():  # typed into the text box
+        attempts[time] = [renamed(covers[time], "text.txt")]
+    work = [
+        time for time, files in attempts.items() if any(f.is_notebook or f.is_zip for f in files)
     ]
-    chosen = max(with_work or attempts)
-    version = int(chosen.replace("-", ""))
-    receipt = Receipt("Blackboard", person.keys["login"], version=version, local_time=True)
+    chosen = max(work or attempts)
+    cover = _cover(covers[chosen]) if chosen in covers else b""
+    named = _named_in(cover)
+    first, last = split_name(named[1] if named else "")
+    person = Person({"login": login}, first, last, rough=True)
+    receipt = Receipt("Blackboard", login, version=int(chosen.replace("-", "")), local_time=True)
     timestamp = f"{chosen[:10]} {chosen[11:].replace('-', ':')}"
-    hand_in = HandIn(person, receipt, attempts.pop(chosen), timestamp=timestamp)
+    hand_in = HandIn(person, receipt, attempts.pop(chosen), timestamp=timestamp, cover=cover)
     for time, files in attempts.items():
         hand_in.earlier += [renamed(file, time, str(file.path)) for file in files]
         why = "is later" if time < chosen else "is the last with a notebook"
@@ -91,12 +98,13 @@ def _blackboard(matches: Matches, collected: Collected) -> HandIn:
     return hand_in
 
 
-_BLACKBOARD_RECEIPT = "blackboard-receipt.txt"
+def _cover(entry: Entry) -> bytes:
+    return entry.read() if entry.regular and entry.size < MB else b""
 
 
-def _named_in_receipt(entry: Entry) -> re.Match[str] | None:
-    """Its first line is "Name: Ann Smith (asmith)"."""
-    text = entry.read()[:400].decode(errors="replace") if entry.size < MB else ""
+def _named_in(cover: bytes) -> re.Match[str] | None:
+    """The first line of Blackboard's receipt is "Name: FULL NAME (LOGIN)"."""
+    text = cover[:400].decode(errors="replace")
     return re.match(r"[^:\n]+: *(.+) \((\S+)\)\s*$", text, re.MULTILINE)
 
 
@@ -109,7 +117,7 @@ def _blackboard_format(entries: list[Entry]) -> Format:
     for entry in entries:
         if match := re.fullmatch(f"(.+?){_ATTEMPT}", entry.path.name):
             heads.add(match[1])
-            named = not (title or match["file"]) and _named_in_receipt(entry)
+            named = not (title or match["file"]) and _named_in(_cover(entry))
             if named and match[1].endswith(f"_{named[2]}"):
                 title = match[1].removesuffix(named[2])
     if not title and heads:  # no receipt says where the login begins: take what all names share

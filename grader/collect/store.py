@@ -54,6 +54,8 @@ def store(hand_in: HandIn, folder: Path, keep: Path, collected: Collected) -> No
             _write(draft / name, content)
         if hand_in.timestamp:
             _write(draft / TIMESTAMP, hand_in.timestamp.encode())
+        if hand_in.cover:
+            _write(draft / ".cover.txt", hand_in.cover)
         receipt.write(draft)
 
 

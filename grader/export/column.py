@@ -7,7 +7,7 @@ from grader.errors import UserError
 from grader.roster.classlist import ClassList, maximum_column
 from grader.roster.person import squashed, words
 
-_CANVAS = re.compile(r"(?P<title>.*?)\s*\(\d+\)")
+_CANVAS = re.compile(r"(?P<title>.*?) ?[(（]\d+[)）]")
 _BLACKBOARD = re.compile(
     r"(?P<title>.*?)\s*\[[^\[\]:]*:\s*(?P<most>[\d.,]+)\s*(?P<shown>[^\[\]]*)\](?:\s*\|\s*\d+)?"
 )
@@ -34,7 +34,8 @@ def find_column(listing: ClassList, assignment: str, typed: str | None) -> Colum
                 f"{listing.sheet.path} has no column Maximum Grade. In Moodle, give the "
                 "assignment a grade in points, and download the worksheet again."
             )
-        at, most = places.get("grade", most_at - 1), listing.cell(first, most_at)
+        at = places.get("grade", most_at - 1)
+        most = next(filter(None, (listing.cell(row, most_at) for row in listing.people)), "")
         unlocked_at = places.get("gradecanbechanged")
     else:
         at, most = _choose(listing, header, assignment, typed), ""
@@ -96,6 +97,8 @@ def _holds(title: str, phrase: list[str]) -> bool:
 def _maximum(text: str, title: str) -> float | None:
     if not text:
         return None
+    if re.fullmatch(r"\d\.\d+E\+\d\d", text):  # Excel's scientific format
+        return float(text)
     parts = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+(?=[.,]\d\d?$))(?:[.,](\d\d?|\d{4,}))?", text)
     if not parts:
         raise UserError(

@@ -28,6 +28,8 @@ def seat_rows(listing: ClassList, seats: dict[str, str], assignment: str) -> dic
             # The download may put a group before the name, or order the name otherwise.
             if name in seat or sorted(name) == sorted(seat.split(" ")[1]):
                 alike += 1
+            elif "group" in listing.columns:
+                continue  # a group's number, which can equal a participant's by chance
             else:
                 unlike += 1
             person.seats = [seat]

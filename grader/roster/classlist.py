@@ -1,6 +1,7 @@
 """Find the students in a sheet: an LMS's gradebook file, or a list that someone typed."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,6 +73,11 @@ def read_class_list(path: Path) -> ClassList:
     if not listing.people:
         raise UserError(f"{path} lists no students under its header.")
     _drop_shared_keys(listing.distinct())
+    unkeyed = Counter(p.name for p in listing.distinct() if not (p.keys or p.seats))
+    if twice := [name for name, count in unkeyed.items() if count > 1]:
+        raise UserError(
+            f"{path} lists {twice[0]} twice, with no id or email address to tell the two apart."
+        )
     return listing
 
 
@@ -136,7 +142,7 @@ def _person(listing: ClassList, row: int) -> Person | None:
     sheet = listing.sheet
     cells = sheet.rows[row]
     filled = [text for text in map(_trimmed, cells) if text]
-    if not filled or cells == sheet.header:
+    if not any(map(str.isalnum, "".join(filled))) or cells == sheet.header:
         return None
     place = f"{sheet.path}, row {row + 1}"
     if any(cell.strip() for cell in cells[len(sheet.header) :]):
@@ -144,6 +150,8 @@ def _person(listing: ClassList, row: int) -> Person | None:
             f"{place} has more cells than the header. Put quotes around a name with a comma."
         )
     values = {kind: listing.cell(row, at) for kind, at in listing.columns.items()}
+    if any("\n" in text and sheet.delimiter in text.partition("\n")[2] for text in values.values()):
+        raise UserError(f"{place} has a quotation mark that is never closed.")
     values = {kind: text for kind, text in values.items() if text.lower() not in _NOTHING}
     if listing.lms == "Canvas" and "canvas" not in values:
         if squashed(values.get("name", "")) == "pointspossible":
@@ -183,7 +191,7 @@ def _identifier(text: str, place: str) -> str:
             f"{place}: a spreadsheet program has rounded an id to {text}. Use the file as it "
             "was downloaded, or format that column as text."
         )
-    text = text.removeprefix("'")
+    text = unicodedata.normalize("NFKC", text).removeprefix("'")
     if number := re.fullmatch(r"(\d+)[.,]00?|(\d{1,3}(?:[,'’ \xa0\u202f]\d{3})+)", text):
         text = re.sub(r"\D", "", number[2] or number[1])
     return text.lower() if "@" in text else text

@@ -1,0 +1,78 @@
+"""A tiny course, and downloads for a simulated class."""
+
+import io
+import shutil
+import zipfile
+
+import pytest
+
+from grader.collect import collect
+from grader.course.folder import Course
+from grader.roster.classlist import read_class_list
+from grader.roster.enrol import import_roster
+from tests.grader.sources import answer, graded, save
+
+WORKSHEET = (
+    "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
+    "Last modified (submission),Last modified (grade),Feedback comments\n"
+)
+
+
+@pytest.fixture(scope="session")
+def blank_course(tmp_path_factory):
+    root = tmp_path_factory.mktemp("blank")
+    for name in ("hw1", "hw2"):
+        save(root / f"source/{name}/{name}.ipynb", answer("x", "x = 1"), graded("t", "assert x"))
+    Course.open(root).gradebook().close()
+    return root
+
+
+@pytest.fixture
+def course(blank_course, tmp_path):
+    return Course.open(shutil.copytree(blank_course, tmp_path / "course"))
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def take(course, files, assignment="hw1"):
+    path = course.root.parent / "download.zip"
+    path.write_bytes(zipped(files))
+    return collect(course, assignment, path)
+
+
+def table(course, text):
+    path = course.root.parent / "table.csv"
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def enrol(course, text):
+    return import_roster(course, read_class_list(table(course, text)).distinct())
+
+
+def worksheet(*rows, time="-"):
+    """Each row is a participant number, a name and an email address."""
+    lines = (f'Participant {n},{name},{mail},,,20.00,Yes,"{time}",-,\n' for n, name, mail in rows)
+    return WORKSHEET + "".join(lines)
+
+
+def moodle(name, participant, file="hw1.ipynb"):
+    return f"{name}_{participant}_assignsubmission_file/{file}"
+
+
+def work(course, assignment="hw1"):
+    """What grading will see, as {student: {file: text}}."""
+    found = {}
+    for student in course.students(assignment):
+        folder = course.submitted(assignment, student)
+        files = (path for path in folder.rglob("*") if path.is_file() and path.name[0] != ".")
+        found[student] = {
+            path.relative_to(folder).as_posix(): path.read_text("latin-1") for path in files
+        }
+    return found

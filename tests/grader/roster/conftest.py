@@ -1,0 +1,1 @@
+from tests.grader.downloads import blank_course, course  # noqa: F401
