@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lsqlib import inputs
+from lsqlib.engine.extended import two_product
 from lsqlib.inputs import Array
 
 
@@ -37,6 +38,10 @@ class Basis:
         """A label for each column, given the names of the d features."""
         raise NotImplementedError
 
+    def remainders(self, x: Array) -> Array | None:
+        """What rounding took from `columns(x)`, if that is known."""
+        return None
+
 
 BasisLike = Basis | Callable[[Array], ArrayLike] | Sequence["BasisLike"]
 
@@ -46,9 +51,24 @@ class Polynomial(Basis):
     degree: int
 
     def columns(self, x: Array) -> Array:
+        powers = np.empty((x.shape[1], self.degree, len(x)))
         with np.errstate(over="ignore"):
-            powers = x[:, :, None] ** np.arange(1, self.degree + 1)
-        return powers.reshape(len(x), -1)
+            for k in range(self.degree):
+                np.multiply(powers[:, k - 1] if k else 1.0, x.T, out=powers[:, k])
+        return powers.reshape(-1, len(x)).T
+
+    def remainders(self, x: Array) -> Array | None:
+        # Rounding the powers alone can cost a fit half of its digits.
+        if self.degree < 2:
+            return None
+        fraction, exponent = np.frexp(x.T)
+        lost = np.zeros((x.shape[1], self.degree, len(x)))
+        power, low = fraction, np.zeros_like(fraction)
+        for k in range(1, self.degree):
+            power, error = two_product(power, fraction)
+            low = low * fraction + error
+            lost[:, k] = np.ldexp(low, (k + 1) * exponent)
+        return lost.reshape(-1, len(x)).T
 
     def names(self, x: Array, features: list[str]) -> list[str]:
         return [f if k == 1 else f"{f}^{k}" for f in features for k in range(1, self.degree + 1)]
@@ -123,6 +143,12 @@ class Combination(Basis):
 
     def names(self, x: Array, features: list[str]) -> list[str]:
         return self.first.names(x, features) + self.second.names(x, features)
+
+    def remainders(self, x: Array) -> Array | None:
+        known = [(part, part.remainders(x)) for part in (self.first, self.second)]
+        if all(lost is None for _, lost in known):
+            return None
+        return np.hstack([0 * part.columns(x) if lost is None else lost for part, lost in known])
 
 
 def polynomial(degree: int) -> Basis:

@@ -1,12 +1,19 @@
-"""Bayesian linear regression: y = Xθ + noise, with Gaussian noise and a Gaussian prior on θ."""
+"""Bayesian linear regression: y = Xθ + noise, with Gaussian noise and a Gaussian prior on θ.
 
-from dataclasses import dataclass
+The posterior's precision is XᵀX/σ² + I/τ², which is ridge's matrix for λ = σ²/τ², over σ². So the
+mean, the covariance and the evidence all come from one ridge fit.
+"""
+
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lsqlib import inputs
+from lsqlib.engine import least_squares, uncertainty
+from lsqlib.engine.problem import Problem, Solution, lengths
 from lsqlib.inputs import Array
+from lsqlib.splits import Seed
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,17 +23,29 @@ class Posterior:
     mean: Array
     covariance: Array
     sigma: float
-    log_evidence: float  # log p(y | X, σ, τ)
+    log_evidence: float  # log p(y | X, σ, τ); a flat prior on θ₀ counts as a density of 1
+    _solution: Solution = field(repr=False)
+    _correction: Array = field(repr=False)
+
+    @property
+    def sd(self) -> Array:
+        """(n,) the standard deviation of each parameter."""
+        return np.sqrt(self.covariance.diagonal())
 
     def predictive(self, X: ArrayLike, noise: bool = True) -> tuple[Array, Array]:
         """The (mean, SD) of a new y at each row of the design matrix X; of Xθ if not `noise`."""
         X = inputs.as_matrix(X, "X")
-        variance = np.sum(X @ self.covariance * X, axis=1) + noise * self.sigma**2
-        return X @ self.mean, np.sqrt(variance)
+        inputs.require_one_per_column(X, self.mean)
+        rows = Problem(X, np.empty((len(X), 0)))
+        spread = lengths(uncertainty.whiten(rows, self._solution) @ self._correction, axis=1)
+        mean = uncertainty.predictions(rows, self._solution)[0][:, 0]
+        return mean, self.sigma * np.hypot(spread, float(noise))
 
-    def sample(self, count: int, seed: int | np.random.Generator | None = 0) -> Array:
+    def sample(self, count: int, seed: Seed = 0) -> Array:
         """`count` plausible θ, one in each row."""
-        return np.random.default_rng(seed).multivariate_normal(self.mean, self.covariance, count)
+        shape = inputs.as_count(count, "count"), len(self.mean)
+        root = self.sigma * self._solution.root @ self._correction
+        return self.mean + np.random.default_rng(seed).standard_normal(shape) @ root.T
 
 
 def posterior(
@@ -37,15 +56,29 @@ def posterior(
     X is the design matrix, with its column of ones first. θ₀ has a flat prior, so the posterior
     mean is `ridge(X, y, σ²/τ²)`; with `free_intercept=False` every θⱼ has the Gaussian prior.
 
-    >>> posterior([[1, -1], [1, 0], [1, 1]], [1, 3, 5], sigma=2**0.5, tau=1).mean.round(9)
-    array([3., 1.])
+    >>> belief = posterior([[1, -1], [1, 0], [1, 1]], [1, 3, 5], sigma=2**0.5, tau=1)
+    >>> belief.mean.round(3), belief.sd.round(3)
+    (array([3., 1.]), array([0.816, 0.707]))
     """
     X, y = inputs.as_problem(X, y)
-    prior = np.full(X.shape[1], tau**-2.0)
-    prior[0] *= not free_intercept
-    covariance = np.linalg.inv(X.T @ X / sigma**2 + np.diag(prior))
-    mean = covariance @ X.T @ y / sigma**2
-    misfit = np.sum((y - X @ mean) ** 2) / sigma**2 + prior @ mean**2
-    volume = np.linalg.slogdet(covariance)[1] + np.log(prior[prior > 0]).sum()
-    constant = len(y) * np.log(2 * np.pi * sigma**2) - free_intercept * np.log(2 * np.pi)
-    return Posterior(mean, covariance, sigma, float(volume - misfit - constant) / 2)
+    sigma, tau = inputs.as_positive(sigma, "sigma"), inputs.as_positive(tau, "tau")
+    if free_intercept and not (X[:, 0] == 1).all():
+        raise ValueError(
+            "X's first column must be its column of ones: use add_intercept(X), "
+            "or free_intercept=False for a model without one"
+        )
+    (m, n), free = X.shape, int(free_intercept)
+    problem = Problem(X[:, free:], y[:, None], bool(free), lam=(sigma / tau) ** 2)
+    solution = least_squares(problem, full_root=True)
+    if solution.dependent:
+        raise ValueError("tau is too wide to settle θ, since X's columns depend on each other")
+    rough = uncertainty.is_rough(solution)
+    correction = uncertainty.corrections(problem, solution).inverse if rough else np.eye(n)
+    mean, root = solution.theta[:, 0], sigma * solution.root @ correction
+
+    misfit = (solution.residual_norm[0] / sigma) ** 2 + np.sum((mean[free:] / tau) ** 2)
+    posterior_volume = np.log(np.abs(root.diagonal())).sum()  # root is triangular
+    prior_volume = (n - free) * np.log(tau)
+    constant = m * np.log(sigma) + (m - free) / 2 * np.log(2 * np.pi)
+    log_evidence = float(posterior_volume - prior_volume - misfit / 2 - constant)
+    return Posterior(mean.copy(), root @ root.T, sigma, log_evidence, solution, correction)

@@ -1,5 +1,6 @@
 """Gradient descent: the plain loop, and a fuller one that keeps its history."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -34,7 +35,7 @@ def gradient_descent(
             theta = theta - alpha * (X.T @ (X @ theta - y)) / m
         went_uphill = not np.linalg.norm(X @ theta - y) <= np.linalg.norm(X @ start - y)
     if went_uphill and alpha > max_stable_alpha(X):
-        warn(_explain_divergence(X, alpha), DivergenceWarning)
+        warn(_explain_divergence(X, alpha, m), DivergenceWarning)
     return theta
 
 
@@ -114,49 +115,81 @@ def descend(
     size = m if batch_size is None else min(m, inputs.as_count(batch_size, "batch_size", 1))
     alpha = _safe_alpha(X, size) if alpha is None else inputs.as_positive(alpha, "alpha")
     decay = inputs.as_positive(decay, "decay", or_zero=True)
-    rng = np.random.default_rng(seed)
-    errors = X @ theta - y
+    steps = inputs.as_count(steps, "steps")
+    tolerances = {"gradient_tol": gradient_tol, "cost_tol": cost_tol, "step_tol": step_tol}
+    for name, tolerance in tolerances.items():
+        inputs.as_positive(0 if tolerance is None else tolerance, name, or_zero=True)
+
+    A, b = _fewer_rows(X, y, steps)
+    batches = _batches(X, y, size, np.random.default_rng(seed))
+    errors = A @ theta - b
     thetas, costs = [theta], [errors @ errors / (2 * m)]
-    order = np.arange(0)
+    runaway = RUNAWAY * max(costs[0], y @ y / m)
     status: Status = "out of steps"
     with np.errstate(over="ignore", invalid="ignore"):
-        for k in range(inputs.as_count(steps, "steps")):
+        for k in range(steps):
+            rate = alpha / (1 + decay * k)
             if size == m:
-                step = alpha / (1 + decay * k) * (X.T @ errors) / m
+                step = rate * errors.dot(A) / m
             else:
-                if not len(order):
-                    order = rng.permutation(m)
-                rows, order = order[:size], order[size:]
-                step = alpha / (1 + decay * k) * (X[rows].T @ errors[rows]) / len(rows)
+                X_batch, y_batch = next(batches)
+                step = rate * (X_batch.dot(theta) - y_batch).dot(X_batch) / len(y_batch)
             theta = theta - step
-            errors = X @ theta - y
+            errors = A.dot(theta) - b
             thetas.append(theta)
-            costs.append(errors @ errors / (2 * m))
-            if not costs[-1] <= RUNAWAY * max(costs[0], y @ y / m):
+            costs.append(errors.dot(errors) / (2 * m))
+            if not costs[-1] <= runaway:
                 status = "diverged"
                 break
             if (
-                (gradient_tol is not None and np.linalg.norm(X.T @ errors) / m <= gradient_tol)
+                (gradient_tol is not None and np.linalg.norm(errors @ A) / m <= gradient_tol)
                 or (cost_tol is not None and abs(costs[-1] - costs[-2]) <= cost_tol)
                 or (step_tol is not None and np.linalg.norm(step) <= step_tol)
             ):
                 status = "converged"
                 break
-    if costs[-1] > costs[0] and alpha > max_stable_alpha(X):
+    # A stable batch descent only ever goes downhill, whereas mini-batches jitter.
+    went_uphill = costs[-1] > (min(costs) if size == m else costs[0])
+    if went_uphill and rate > max_stable_alpha(X):
         status = "diverged"
     message = f"{status} after {len(costs) - 1} steps, with cost {costs[-1]:.6g}"
     if status == "diverged":
-        message = _explain_divergence(X, alpha)
+        message = _explain_divergence(X, alpha, size)
         warn(message, DivergenceWarning)
     return Descent(np.array(thetas), np.array(costs), status, message)
 
 
+def _fewer_rows(X: Array, y: Array, steps: int) -> tuple[Array, Array]:
+    """A and b with ‖Aθ − b‖ = ‖Xθ − y‖ for every θ, so that a long history costs little."""
+    m, n = X.shape
+    if m < max(1000, 4 * n) or steps < 4 * n:
+        return X, y
+    R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+    return R[:, :n].copy(), R[:, n].copy()
+
+
+def _batches(
+    X: Array, y: Array, size: int, rng: np.random.Generator
+) -> Iterator[tuple[Array, Array]]:
+    while True:
+        order = rng.permutation(len(y))
+        X_shuffled, y_shuffled = X[order], y[order]
+        for start in range(0, len(y), size):
+            yield X_shuffled[start : start + size], y_shuffled[start : start + size]
+
+
 def _safe_alpha(X: Array, size: int) -> float:
-    return max_stable_alpha(X) / 2 if size == len(X) else 1 / float(np.max(np.sum(X**2, axis=1)))
+    """Half of the α that is sure to be stable: for mini-batches, even on the longest row alone."""
+    if not X.any():
+        return 1.0
+    return max_stable_alpha(X) / 2 if size == len(X) else 1 / float(np.vecdot(X, X).max())
 
 
-def _explain_divergence(X: Array, alpha: float) -> str:
+def _explain_divergence(X: Array, alpha: float, size: int) -> str:
+    limit = f"this X needs it below {max_stable_alpha(X):.3g}"
+    if size < len(X):
+        limit = f"batches of {size} from this X are safe below {2 * _safe_alpha(X, size):.3g}"
     return (
-        f"gradient descent diverged: alpha is {alpha:g}, and this X needs it below "
-        f"{max_stable_alpha(X):.3g}. Lower alpha, or standardize the features."
+        f"gradient descent diverged: alpha is {alpha:g}, and {limit}. "
+        "Lower alpha, or standardize the features."
     )

@@ -6,22 +6,42 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lsqlib.table import Table
+
 Array = NDArray[np.float64]
 
 
-def as_floats(value: ArrayLike, name: str) -> Array:
-    """`value` as a non-empty float64 array; no copy is made if it already is one."""
-    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
-        raise ValueError(f"{name} has masked (missing) entries: drop or fill them first")
-    try:
-        array = np.asarray(value)
-    except ValueError:
-        raise ValueError(f"{name} has rows of different lengths") from None
-    if array.dtype != np.float64:
+def as_floats(value: ArrayLike, name: str, any_real_type: bool = False) -> Array:
+    """`value` as a non-empty float64 array; no copy is made if it already is one.
+
+    With `any_real_type`, integers and float32 are left for the caller to convert piece by piece.
+    """
+    array = value if type(value) is np.ndarray else _to_array(value, name)
+    if array.dtype != np.float64 and not (any_real_type and np.can_cast(array.dtype, np.float64)):
         array = _convert(array, name, column_names(value))
     if array.size == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}")
     return array
+
+
+def _to_array(value: Any, name: str) -> NDArray[Any]:
+    if value is None:
+        raise ValueError(f"{name} is None, but it must hold numbers")
+    if isinstance(value, Table):
+        return value.matrix(*value.columns)
+    if hasattr(value, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix: pass {name}.toarray()")
+    if isinstance(value, np.ndarray) and np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked (missing) entries: drop or fill them first")
+    if hasattr(value, "iloc") and value.ndim == 2:
+        # np.asarray would turn a frame of mixed number types into Python objects, slowly.
+        kinds = {dtype.kind for dtype in value.dtypes}
+        if len(kinds) > 1 and kinds <= set("biuf"):
+            return value.to_numpy(np.float64, na_value=np.nan)
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths") from None
 
 
 def _convert(array: NDArray[Any], name: str, columns: list[str] | None) -> Array:
@@ -67,6 +87,12 @@ def column_names(value: object) -> list[str] | None:
     return None if columns is None else [str(column) for column in columns]
 
 
+def select_columns(table: Any, positions: list[int]) -> Any:
+    """The columns of a data frame or a Table that stand at these positions."""
+    chosen = [table.columns[j] for j in positions]
+    return table.matrix(*chosen) if isinstance(table, Table) else table[chosen]
+
+
 def require_finite(array: Array, name: str, columns: list[str] | None = None) -> Array:
     """Return `array`, or raise an error that points at its first NaN or infinity."""
     finite = np.isfinite(array)
@@ -77,23 +103,29 @@ def require_finite(array: Array, name: str, columns: list[str] | None = None) ->
     return array
 
 
-def as_table(value: ArrayLike, name: str, *, check_finite: bool = True) -> Array:
+def as_table(
+    value: ArrayLike, name: str, *, check_finite: bool = True, any_real_type: bool = False
+) -> Array:
     """An array of shape (m,) or (m, n), kept as it is."""
-    array = as_floats(value, name)
+    array = as_floats(value, name, any_real_type)
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} must be 1-D or 2-D, but its shape is {array.shape}")
     return require_finite(array, name, column_names(value)) if check_finite else array
 
 
-def as_columns(value: ArrayLike, name: str, *, check_finite: bool = True) -> Array:
+def as_columns(
+    value: ArrayLike, name: str, *, check_finite: bool = True, any_real_type: bool = False
+) -> Array:
     """An (m, n) array; a 1-D array counts as one column."""
-    array = as_table(value, name, check_finite=check_finite)
+    array = as_table(value, name, check_finite=check_finite, any_real_type=any_real_type)
     return array[:, None] if array.ndim == 1 else array
 
 
-def as_matrix(value: ArrayLike, name: str, *, check_finite: bool = True) -> Array:
+def as_matrix(
+    value: ArrayLike, name: str, *, check_finite: bool = True, any_real_type: bool = False
+) -> Array:
     """An (m, n) array; a 1-D array is refused, since it could be a row or a column."""
-    array = as_table(value, name, check_finite=check_finite)
+    array = as_table(value, name, check_finite=check_finite, any_real_type=any_real_type)
     if array.ndim != 2:
         raise ValueError(
             f"{name} must be 2-D, with one row per example, but its shape is {array.shape}: "
@@ -108,6 +140,27 @@ def as_vector(value: ArrayLike, name: str) -> Array:
     if array.ndim == 2 and array.shape[1] != 1:
         raise ValueError(f"{name} must be a vector, but its shape is {array.shape}")
     return array.reshape(-1)
+
+
+def as_weights(value: ArrayLike) -> Array:
+    """An (m,) array with no negative entry and at least one that is positive."""
+    weights = as_vector(value, "weights")
+    if weights.min() < 0:
+        raise ValueError(f"weights must be 0 or more, but one is {weights.min():g}")
+    if not weights.any():
+        raise ValueError("weights are all 0, which leaves no example")
+    return weights
+
+
+def require_same_order(first: Any, second: Any, names: tuple[str, str]) -> None:
+    """Rows are paired by position, so refuse pandas objects of which only one was reordered."""
+    if hasattr(first, "iloc") and hasattr(second, "iloc"):
+        a, b = first.index, second.index
+        if len(a) == len(b) and not a.equals(b) and a.isin(b).all():
+            raise ValueError(
+                f"{names[0]} and {names[1]} have the same row labels in different orders: "
+                f"align them, or pass {names[1]}.to_numpy() to pair the rows by position"
+            )
 
 
 def require_same_rows(X: Array, other: Array, names: tuple[str, str] = ("X", "y")) -> None:

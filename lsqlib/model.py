@@ -1,58 +1,141 @@
 """What `fit` returns: the parameters, predictions, and how far to trust them."""
 
-from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lsqlib import inputs
+from lsqlib.engine import uncertainty
+from lsqlib.engine.problem import Problem, Solution, lengths
+from lsqlib.features import Examples
 from lsqlib.inputs import Array
+from lsqlib.summary import Summary
 
 
 class Model:
-    """A fitted model.
+    """A fitted model with n parameters, intercept first. With k targets, results gain a last axis.
 
-    theta, stderr, t_values, p_values: (n,), intercept first. names: a label for each.
-    fitted, residuals (y − fitted), leverage, loo_residuals: (m,). covariance: (n, n).
-    residual_sd, r2, adjusted_r2, dof, rank, condition_number: numbers.
+    Statistics are worked out when first asked for. Those that the data cannot give, such as a
+    standard error with no examples to spare, are NaN. A large x is referred to rather than copied,
+    so changing it in place makes the statistics that still need it raise an error.
+
+    >>> from lsqlib import fit
+    >>> model = fit([0, 1, 2, 3], [1, 3, 4, 8])
+    >>> model.stderr.round(3), round(model.r2, 3)
+    (array([0.794, 0.424]), 0.931)
     """
 
-    def __init__(
-        self,
-        theta: Array,
-        design: Callable[[ArrayLike], Array],
-        x: Array,
-        y: Array,
-        w: Array,
-        R: Array,
-        intercept: bool,
-    ) -> None:
-        X = design(x)
-        self.theta, self._design, self._root = theta, design, np.linalg.pinv(R, rcond=1e-30)
-        self.names = ["intercept"] * intercept + [
-            f"x{j + 1}" for j in range(len(theta) - intercept)
-        ]
-        self.fitted = X @ theta
-        self.residuals = y - self.fitted
-        self.rank, self.dof = min(X.shape), len(X) - min(X.shape)
-        self.condition_number = np.linalg.cond(R)
-        self.leverage = w * np.sum((X @ self._root) ** 2, axis=1)
-        with np.errstate(all="ignore"):
-            from scipy.special import stdtr
+    def __init__(self, examples: Examples, problem: Problem, solution: Solution) -> None:
+        self._examples, self._problem, self._solution = examples, problem, solution
+        weights = problem.weights
+        self.theta: Array = self._per_target(solution.theta.copy())
+        self.m = len(problem.X) if weights is None else int(np.count_nonzero(weights))
+        self.ridge = problem.lam
+        self.rank = solution.rank
+        self.method = solution.method
+        self.digits = solution.digits
 
-            rss = w @ self.residuals**2
-            self.loo_residuals = (self.residuals.T / (1 - self.leverage)).T
-            self.residual_sd = np.sqrt(rss / self.dof)
-            self.r2 = 1 - rss / (w @ (y - intercept * (w @ y) / w.sum()) ** 2)
-            self.adjusted_r2 = 1 - (1 - self.r2) * (len(X) - intercept) / self.dof
-            self.covariance = np.multiply.outer(self._root @ self._root.T, self.residual_sd**2)
-            self.stderr = np.multiply.outer(np.linalg.norm(self._root, axis=1), self.residual_sd)
-            self.t_values = theta / self.stderr
-            self.p_values = 2 * stdtr(self.dof, -np.abs(self.t_values))
+    def __repr__(self) -> str:
+        return f"<Model fitted to {self.m} examples: theta = {self.theta}>"
 
     def predict(self, x: ArrayLike) -> Array:
-        """Predictions for new x, through the basis that was fitted."""
-        return self._design(x) @ self.theta
+        """(m,) predictions for new x, laid out as in `fit`. The fitted basis is applied."""
+        rows = self._examples.features.new_rows(x)
+        return self._per_target(uncertainty.predictions(rows, self._solution)[0])
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A label for each parameter."""
+        return self._examples.features.names(self._examples.x)
+
+    @property
+    def fitted(self) -> Array:
+        """(m,) predictions for the training examples."""
+        return self._per_target(self._fitted_and_residuals[0])
+
+    @property
+    def residuals(self) -> Array:
+        """(m,) y − fitted, not weighted."""
+        return self._per_target(self._fitted_and_residuals[1])
+
+    @cached_property
+    def leverage(self) -> Array:
+        """(m,) how much each y pulls on its own prediction, from 0 to 1."""
+        whitened = uncertainty.whiten(self._unchanged_data(), self._solution)
+        roots = self._root_weights[:, 0] * lengths(whitened @ self._corrections.inverse, axis=1)
+        return np.minimum(roots**2, 1)
+
+    @property
+    def loo_residuals(self) -> Array:
+        """(m,) the residual that each example would have in a fit without it."""
+        return self._per_target(_ratio(self._fitted_and_residuals[1], self._slack))
+
+    @property
+    def studentized_residuals(self) -> Array:
+        """(m,) each residual over its own standard deviation; beyond ±3 is suspicious."""
+        weighted = self._fitted_and_residuals[1] * self._root_weights
+        return self._per_target(_ratio(weighted, self._sigma * np.sqrt(self._slack)))
+
+    @property
+    def cooks_distance(self) -> Array:
+        """(m,) how far leaving each example out would move the fit; 1 is far."""
+        pull = _ratio(self.leverage, self._slack[:, 0] * (self.m - self.dof))
+        return (self.studentized_residuals.T**2 * pull).T
+
+    @property
+    def dof(self) -> float:
+        """Residual degrees of freedom: m − rank, or m − Σ leverage under ridge."""
+        return self.m - (self._corrections.parameters if self.ridge else self.rank)
+
+    @property
+    def residual_sd(self) -> Any:
+        """The estimated standard deviation of the noise, for an example of weight 1."""
+        return self._per_target(self._sigma)
+
+    @property
+    def r2(self) -> Any:
+        """The share of y's variation that is explained: about its mean, or 0 with no intercept."""
+        solution = self._solution
+        return self._per_target(1 - _ratio(solution.residual_norm, solution.total_norm) ** 2)
+
+    @property
+    def adjusted_r2(self) -> Any:
+        """R², less what that many parameters would explain by chance."""
+        spare = self.dof if self.dof > 0 else np.nan
+        return 1 - (1 - self.r2) * (self.m - self._problem.intercept) / spare
+
+    @property
+    def condition_number(self) -> float:
+        """κ of the fitted columns, once each is scaled to length 1."""
+        unit_root = self._solution.root * self._solution.column_norms[:, None]
+        return float(np.linalg.cond(unit_root)) if self.rank else np.inf
+
+    @property
+    def covariance(self) -> Array:
+        """(n, n) covariance of θ over repeated samples. It ignores the bias of ridge."""
+        roots = self._sigma[:, None, None] * (self._solution.root @ self._corrections.covariance)
+        return self._per_target(np.moveaxis(roots @ roots.mT, 0, -1))
+
+    @property
+    def stderr(self) -> Array:
+        """(n,) standard errors of θ."""
+        spread = lengths(self._solution.root @ self._corrections.covariance, axis=1)
+        return self._per_target(np.outer(spread, self._sigma))
+
+    @property
+    def t_values(self) -> Array:
+        """(n,) each θ in units of its standard error."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.theta / self.stderr
+
+    @property
+    def p_values(self) -> Array:
+        """(n,) the chance of a t this far from 0 if the true θ were 0."""
+        from scipy.special import stdtr
+
+        return 2 * stdtr(self.dof, -np.abs(self.t_values))
 
     def theta_interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """(lower, upper) confidence limits for each parameter."""
@@ -60,20 +143,82 @@ class Model:
 
     def confidence_interval(self, x: ArrayLike, level: float = 0.95) -> tuple[Array, Array]:
         """(lower, upper) limits for the mean of y at each x."""
-        spread = np.linalg.norm(self._design(x) @ self._root, axis=1)
-        return self._around(self.predict(x), self.residual_sd * spread, level)
+        return self._band(x, level, noise=0.0)
 
-    def prediction_interval(self, x: ArrayLike, level: float = 0.95) -> tuple[Array, Array]:
-        """(lower, upper) limits for one new y at each x."""
-        spread = np.hypot(1, np.linalg.norm(self._design(x) @ self._root, axis=1))
-        return self._around(self.predict(x), self.residual_sd * spread, level)
+    def prediction_interval(
+        self, x: ArrayLike, level: float = 0.95, weights: ArrayLike = 1.0
+    ) -> tuple[Array, Array]:
+        """(lower, upper) limits for one new y at each x, of the given weight or weights."""
+        with np.errstate(divide="ignore"):
+            return self._band(x, level, noise=inputs.as_weights(np.atleast_1d(weights)) ** -0.5)
 
-    def summary(self) -> Any:
-        """A table of the parameters, for Jupyter or a terminal."""
-        return dict(zip(self.names, zip(self.theta, self.stderr, strict=True), strict=True))
+    def summary(self, level: float = 0.95) -> Summary:
+        """A table of the parameters and the quality of the fit, for Jupyter or a terminal."""
+        return Summary.of(self, self._examples.targets, level, bool(self._solution.dependent))
+
+    def _band(self, x: ArrayLike, level: float, noise: Array | float) -> tuple[Array, Array]:
+        rows = self._examples.features.new_rows(x)
+        if np.size(noise) > 1:
+            inputs.require_same_rows(rows.X, np.asarray(noise), ("x", "weights"))
+        whitened = uncertainty.whiten(rows, self._solution) @ self._corrections.covariance
+        sd = np.outer(np.hypot(lengths(whitened, axis=1), noise), self._sigma)
+        centre = uncertainty.predictions(rows, self._solution)[0]
+        return self._around(self._per_target(centre), self._per_target(sd), level)
 
     def _around(self, centre: Array, sd: Array, level: float) -> tuple[Array, Array]:
         from scipy.special import stdtrit
 
-        margin = stdtrit(self.dof, (1 + level) / 2) * sd
+        margin = stdtrit(self.dof, (1 + inputs.as_fraction(level, "level")) / 2) * sd
         return centre - margin, centre + margin
+
+    def _per_target(self, values: Array) -> Any:
+        """Drop the last axis if y was a vector."""
+        if self._examples.y.ndim == 2:
+            return values
+        return values[..., 0] if values.ndim > 1 else float(values[0])
+
+    @property
+    def _sigma(self) -> Array:
+        return _ratio(self._solution.residual_norm, np.sqrt(max(self.dof, 0)))
+
+    @property
+    def _slack(self) -> Array:
+        """1 − leverage as a column, and 0 where only rounding is left of it."""
+        return np.where(self.leverage < 1 - 1e-13, 1 - self.leverage, 0)[:, None]
+
+    @property
+    def _root_weights(self) -> Array:
+        weights = self._problem.weights
+        return np.ones((1, 1)) if weights is None else np.sqrt(weights)[:, None]
+
+    @cached_property
+    def _corrections(self) -> uncertainty.Corrections:
+        if uncertainty.needs_data(self._problem, self._solution):
+            self._unchanged_data()
+        return uncertainty.corrections(self._problem, self._solution)
+
+    @cached_property
+    def _fitted_and_residuals(self) -> tuple[Array, Array]:
+        fitted, low = uncertainty.predictions(self._problem, self._solution)
+        residuals = self._problem.Y - fitted - low
+        self._require_same_fit(residuals)
+        return fitted, residuals
+
+    def _unchanged_data(self) -> Problem:
+        """The training data, once it is clear that they are still those that were fitted."""
+        if not self._problem.is_small:
+            fitted, low = uncertainty.predictions(self._problem, self._solution)
+            self._require_same_fit(self._problem.Y - fitted - low)
+        return self._problem
+
+    def _require_same_fit(self, residuals: Array) -> None:
+        solution = self._solution
+        drift = np.abs(lengths(residuals * self._root_weights) - solution.residual_norm)
+        allowed = 1e-9 * solution.total_norm + 1e-13 * solution.column_norms @ abs(solution.theta)
+        if not self._problem.is_small and not (drift <= allowed).all():
+            raise ValueError("x or y was changed in place after the fit: fit again, or fit a copy")
+
+
+def _ratio(top: Array, bottom: Array) -> Array:
+    """top / bottom, and NaN where bottom is 0."""
+    return top / np.where(bottom > 0, bottom, np.nan)

@@ -1,15 +1,19 @@
 """Cross-validation and learning curves: how well a model predicts what it has not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lsqlib import inputs
+from lsqlib.alerts import RankWarning, warn
 from lsqlib.bases import BasisLike
+from lsqlib.engine import least_squares, uncertainty
+from lsqlib.engine.folds import FoldFitter
+from lsqlib.features import Examples
 from lsqlib.inputs import Array
-from lsqlib.regression import fit
-from lsqlib.splits import Rows, Seed, k_fold
+from lsqlib.splits import Rows, Seed, validation_folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +63,10 @@ def cross_validate(
     >>> round(cross_validate(x, 1 + 2 * x).validation_error, 9)
     0.0
     """
-    x, y = inputs.as_problem(inputs.as_columns(x, "x"), y)
-    errors = []
-    for train, held in k_fold(len(y), k, shuffle=shuffle, seed=seed):
-        model = fit(x[train], y[train], basis, ridge, intercept, standardize=standardize)
-        errors.append([np.mean((model.predict(x[r]) - y[r]) ** 2) for r in (train, held)])
-    return CrossValidation(*np.transpose(errors))
+    examples = Examples.read(x, y, basis, intercept, None)
+    folds = validation_folds(len(examples.x), k, shuffle, seed)
+    errors = _errors(examples, folds, [len(examples.x)], ridge, standardize)
+    return CrossValidation(*errors[:, :, 0])
 
 
 def learning_curve(
@@ -88,14 +90,53 @@ def learning_curve(
     >>> learning_curve(x, 1 + 2 * x, sizes=[4, 16]).validation_errors.round(9)
     array([0., 0.])
     """
-    x, y = inputs.as_problem(inputs.as_columns(x, "x"), y)
-    folds = k_fold(len(y), k, shuffle=shuffle, seed=seed)
-    most = len(folds[0][0])
-    sizes = np.asarray(np.linspace(max(2, most / 10), most, 10) if sizes is None else sizes, int)
-    errors = np.zeros((2, len(sizes)))
-    for train, held in folds:
+    examples = Examples.read(x, y, basis, intercept, None)
+    folds = validation_folds(len(examples.x), k, shuffle, seed)
+    most = len(examples.x) - len(folds[0])
+    if sizes is None:
+        fewest = min(most, max(most // 10, examples.features.rows(examples.x).n))
+        sizes = np.unique(np.linspace(fewest, most, 10).round())
+    counts = inputs.as_vector(sizes, "sizes")
+    if (counts % 1).any() or counts.min() < 1 or counts.max() > most:
+        raise ValueError(
+            f"sizes must be whole numbers from 1 to {most}, the training rows in each of {k} folds"
+        )
+    sizes = counts.astype(np.intp)
+    errors = _errors(examples, folds, sizes.tolist(), ridge, standardize)
+    return LearningCurve(sizes, *errors.mean(axis=1))
+
+
+def _errors(
+    examples: Examples,
+    folds: list[Rows],
+    sizes: list[int],
+    ridge: float,
+    standardize: bool,
+) -> Array:
+    """Training and validation errors, as (2, folds, sizes)."""
+    lam = inputs.as_positive(ridge, "ridge", or_zero=True)
+    problem = examples.problem(lam, standardize=False)
+    order = np.concatenate(folds)
+    edges = np.cumsum([0, *map(len, folds)]).tolist()
+    errors, not_unique = np.empty((2, len(folds), len(sizes))), 0
+    fitter = FoldFitter(problem, order, standardize)
+    for i, (start, stop) in enumerate(pairwise(edges)):
         for j, size in enumerate(sizes):
-            rows = train[:size]
-            model = fit(x[rows], y[rows], basis, ridge, intercept, standardize=standardize)
-            errors[:, j] += [np.mean((model.predict(x[r]) - y[r]) ** 2) for r in (rows, held)]
-    return LearningCurve(sizes, *(errors / k))
+            quick = fitter.errors(start, stop, size)
+            if quick is not None:
+                errors[:, i, j] = quick
+                continue
+            train, held = np.delete(order, slice(start, stop))[:size], folds[i]
+            seen = replace(examples, x=examples.x[train], y=examples.y[train])
+            solution = least_squares(seen.problem(lam, standardize))
+            unseen = examples.features.rows(examples.x[held])
+            misses = problem.Y[held] - uncertainty.predictions(unseen, solution)[0]
+            errors[:, i, j] = np.sum(solution.residual_norm**2) / seen.y.size, np.mean(misses**2)
+            not_unique += bool(solution.dependent)
+    if not_unique:
+        warn(
+            f"{not_unique} of the {errors[0].size} fits were rank-deficient: they had too few "
+            "examples, or columns that depend on each other, so many θ fitted equally well.",
+            RankWarning,
+        )
+    return errors

@@ -1,0 +1,35 @@
+"""The machinery behind `solve` and `fit`. Each route estimates its own error, and hands the
+problem on only if that error is too large.
+
+    tiny.py          a handful of NumPy calls, for problems where overhead is the whole cost
+    fast.py          Cholesky of XᵀX and a refinement step, without a copy of X
+    careful.py       QR, for whatever is left; it calls on
+      scaled.py        to bring every row and column to a safe size, on
+      refinement.py    to win back the digits that rounding lost, with
+      extended.py      arithmetic of nearly twice the usual precision, and on
+      minimum_norm.py  when columns depend on each other
+    wide_ridge.py    shrinks ridge with very many columns to a square problem
+    uncertainty.py   predictions, standard errors and leverage, as accurate as θ
+    folds.py         the many fits of a cross-validation from one pass over X
+    ridge_path.py    every λ from one factorisation
+"""
+
+import numpy as np
+
+from lsqlib.engine import careful, fast, wide_ridge
+from lsqlib.engine.problem import Problem, Solution
+
+
+def least_squares(problem: Problem, full_root: bool = False) -> Solution:
+    """Solve by the cheapest route that is accurate enough.
+
+    `full_root` asks for a root that also covers the directions in which X has no data.
+    """
+    # Overflow and NaN show up in the routes' own checks, which explain them better than NumPy can.
+    with np.errstate(all="ignore"):
+        if wide_ridge.applies(problem) and not full_root:
+            return wide_ridge.solve(problem, least_squares)
+        attempt, good_enough = fast.attempt(problem)
+        if attempt is not None and good_enough:
+            return attempt
+        return careful.solve(problem, attempt)

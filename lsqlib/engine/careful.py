@@ -1,0 +1,110 @@
+"""The careful route: scale, factorise by QR, find the rank, and refine in extended precision."""
+
+from math import sqrt
+
+import numpy as np
+
+from lsqlib.engine import minimum_norm
+from lsqlib.engine.problem import EPS, Problem, Solution, digits_from, lengths, row_blocks
+from lsqlib.engine.refinement import Refined, refine
+from lsqlib.engine.scaled import Scaled, scale
+from lsqlib.inputs import Array
+
+
+def solve(problem: Problem, start: Solution | None) -> Solution:
+    """Solve any problem. If the fast route got part of the way, its work replaces the QR."""
+    system = scale(problem)
+    n = system.n
+    x_exponents, y_exponents = system.exponents[:n, None], system.exponents[n:]
+    dependent: list[int] = []
+    left_out: list[int] = []
+    if start is not None:
+        method, rate = "Cholesky, refined", start.root_error
+        root = np.ldexp(start.root, x_exponents)
+        norms = np.ldexp(start.column_norms, -x_exponents[:, 0])
+        refined = refine(system, np.ldexp(start.theta, x_exponents - y_exponents), root, rate)
+    else:
+        method = "QR, refined"
+        triangle = _triangle(system)
+        R, rotated_y = triangle[:n, :n], triangle[:n, n:]
+        norms = lengths(R)
+        norms[norms == 0] = 1
+        cutoff = rank_cutoff(system.table.shape[1])
+        unit_root = _inverse_if_full_rank(R / norms, cutoff)
+        if unit_root is not None:
+            root, rate = unit_root / norms[:, None], 4 * EPS * float(np.linalg.norm(unit_root))
+            refined = refine(system, root @ rotated_y, root, rate)
+        else:
+            refined, root, rate, dependent, left_out = minimum_norm.solve(
+                system, R, rotated_y, norms, cutoff, problem.intercept
+            )
+
+    theta = np.ldexp(refined.theta, y_exponents - x_exponents)
+    if not np.isfinite(theta).all():
+        raise ValueError(f"θ is too large for float64: rescale {problem.name} or y")
+    data = slice(system.examples)
+    residual_norm = lengths(system.weighted(refined.residuals, data), axis=1)
+    return Solution(
+        theta=theta,
+        theta_low=np.ldexp(refined.theta_low, y_exponents - x_exponents),
+        root=np.ldexp(root, -x_exponents),
+        root_error=rate,
+        column_norms=np.ldexp(norms, x_exponents[:, 0]),
+        residual_norm=np.ldexp(residual_norm, y_exponents),
+        total_norm=np.ldexp(_total_norm(system, problem.intercept), y_exponents),
+        method=method,
+        digits=_digits(system, refined, root * norms[:, None], norms, residual_norm),
+        dependent=dependent,
+        left_out=left_out,
+    )
+
+
+def rank_cutoff(m: int) -> float:
+    """Singular values below this share of the largest are QR's own rounding noise."""
+    return EPS * (8 + sqrt(min(m, 4096)))
+
+
+def _triangle(system: Scaled) -> Array:
+    """The R of [X Y] = QR, from blocks that fit in the cache and then from their stacked Rs."""
+    width = len(system.table)
+    stack = system.weighted(system.table).T
+    rows = max(2**13 // width, 512, 40 * width)
+    while len(stack) > rows:
+        blocks = row_blocks(len(stack), rows)
+        stack = np.vstack([np.linalg.qr(stack[block], mode="r") for block in blocks])
+    return np.linalg.qr(stack, mode="r")
+
+
+def _inverse_if_full_rank(R: Array, cutoff: float) -> Array | None:
+    """R⁻¹, for R with columns of length 1; None if some of them depend on the others."""
+    if len(R) < R.shape[1] or not np.abs(R.diagonal()).min() > cutoff:
+        return None
+    inverse = np.linalg.inv(R)
+    surely_full = np.linalg.norm(inverse) * sqrt(len(R)) * cutoff < 1
+    return inverse if surely_full or np.linalg.cond(R) * cutoff < 1 else None
+
+
+def _total_norm(system: Scaled, intercept: bool) -> Array:
+    data = slice(system.examples)
+    Y = system.weighted(system.Y, data)
+    if intercept:
+        ones = system.weighted(system.X[:1], data)
+        # Taking one example's y away first makes a constant y exactly zero.
+        at = ones.argmax()
+        Y = system.weighted(system.Y - system.Y[:, [at]] / system.X[0, at] * system.X[0], data)
+        Y = Y - (Y @ ones.T) / (ones @ ones.T) * ones
+    return lengths(Y, axis=1)
+
+
+def _digits(
+    system: Scaled, refined: Refined, unit_root: Array, norms: Array, residual_norm: Array
+) -> float:
+    """The digits that survive both our own error and a change in the last bit of the data."""
+    y_norm = lengths(system.Y, axis=1)
+    size = np.maximum(lengths(refined.theta * norms[:, None]), np.where(y_norm, y_norm, 1))
+    growth = lengths(unit_root, axis=1).max()
+    # Powers of x are known beyond float64, so the last bit of X is not in doubt.
+    x_noise = EPS / 2 if system.low is None else EPS * 2.0**-30
+    noise = EPS / 2 * y_norm + x_noise * (size + growth * residual_norm)
+    error = growth * noise / sqrt(system.examples) + refined.error * norms.max()
+    return digits_from(float((error / size).max()))

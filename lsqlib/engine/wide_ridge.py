@@ -1,0 +1,54 @@
+"""Ridge with far more columns than rows, at a cost that grows only linearly with the columns."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from lsqlib.engine.fast import inverse_root
+from lsqlib.engine.problem import Problem, Solution, lengths, nothing_known
+from lsqlib.inputs import Array
+
+
+def applies(problem: Problem) -> bool:
+    m, p = problem.X.shape
+    return problem.lam > 0 and p > max(2 * m, 200)
+
+
+def solve(problem: Problem, least_squares: Callable[[Problem], Solution]) -> Solution:
+    """The penalty keeps θ within the span of X's m rows, so solve for m coordinates in it."""
+    problem.require_finite()
+    first = int(problem.intercept)
+    X = problem.X / problem.penalty
+    Q, R = _row_space(X)
+    small = least_squares(
+        replace(problem, X=R.T, penalty=np.ones(1), remainders=nothing_known, columns=None)
+    )
+    back = np.zeros((problem.n, len(R) + first))
+    back[:first, :first] = 1
+    np.divide(Q, problem.penalty[:, None], out=back[first:, first:])
+    weighted = X if problem.weights is None else X * np.sqrt(problem.weights)[:, None]
+    norms = np.hypot(lengths(weighted), problem.lam**0.5) * problem.penalty
+    return replace(
+        small,
+        theta=back @ small.theta,
+        theta_low=back @ small.theta_low,
+        root=back @ small.root,
+        column_norms=np.concatenate([small.column_norms[:first], norms]),
+        dependent=list(range(problem.n)) if small.dependent else [],
+        left_out=[],
+    )
+
+
+def _row_space(X: Array) -> tuple[Array, Array]:
+    """Xᵀ = QR: by Cholesky if the rows are far from dependent, which is much quicker."""
+    gram = X @ X.T
+    root = inverse_root(gram)
+    if root is not None and (lengths(root, axis=1) ** 2 * gram.diagonal()).max() < 10:
+        sizes = lengths(X)
+        if 1e-100 < sizes.min() <= sizes.max() < 1e3 * sizes.min():
+            return X.T @ root, np.linalg.inv(root)
+    # With its largest rows first, QR is accurate for each feature, whatever its units.
+    by_size = np.argsort(-np.abs(X).max(axis=0))
+    Q, R = np.linalg.qr(X.T[by_size])
+    return Q[np.argsort(by_size)], R
