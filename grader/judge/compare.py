@@ -56,7 +56,7 @@ def difference(actual: Any, expected: Any, tolerance: float, what: str = "Your r
         part = f"Part {place + 1} of {what[0].lower()}{what[1:]}"
         return difference(actual[place], expected[place], tolerance, part)
     mine, right = as_numbers(actual), as_numbers(expected)
-    if right is None:
+    if right is None or isinstance(expected, bool):
         return f"{what} is not the expected one."
     if mine is None:
         return f"{what} should be {_kind(expected)}, but it is {_kind(actual)}."
@@ -99,7 +99,7 @@ def _kind(value: Any) -> str:
         return f"an array of shape {array.shape}" if array.ndim else "a single number"
     if isinstance(value, list | tuple):
         return f"a {type(value).__name__} of {len(value)}"
-    return {str: "text", dict: "a dict"}.get(type(value), "None")
+    return "text" if isinstance(value, str) else "a dict" if isinstance(value, dict) else "None"
 
 
 def _shape_advice(mine: np.ndarray, right: np.ndarray) -> str:

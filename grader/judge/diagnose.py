@@ -193,7 +193,7 @@ def _text(value: Any) -> str:
         else:
             parts = [_text(part) for part in value[:50]]
         gap = ",\n" if sum(map(len, parts)) > 70 and max(map(len, parts)) > 12 else ", "
-        opening, closing = {list: "[]", tuple: "()", dict: "{}"}[type(value)]
+        opening, closing = tuple({list: "[]", tuple: "()", dict: "{}"}[type(value)])
         lone = "," if isinstance(value, tuple) and len(value) == 1 else ""
         return opening + gap.join(parts).replace("\n", "\n ") + lone + closing
     if callable(value):

@@ -1,4 +1,4 @@
-"""Among the files that a student handed in, find the work for each of the assignment's notebooks."""
+"""Among a student's files, find the work for each of the assignment's notebooks."""
 
 import sys
 from importlib.util import find_spec

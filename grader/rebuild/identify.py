@@ -31,7 +31,7 @@ def identify(master: Master, cells: list[Written]) -> dict[int, list[Written]]:
     by_name = {cell.name: place for place, cell in enumerate(master.cells) if cell.name}
     by_id = {cell.node.get("id"): place for place, cell in enumerate(master.cells)}
     copies: dict[int, list[Written]] = defaultdict(list)
-    unknown = []
+    unknown: list[Written] = []
     for cell in cells:
         place = by_name.get(cell.grade_id) if cell.grade_id else by_id.get(cell.cell_id or "?")
         (unknown if place is None else copies[place]).append(cell)

@@ -42,7 +42,8 @@ def defined(source: str) -> frozenset[str]:
 @lru_cache(maxsize=2048)
 def used(source: str) -> frozenset[str]:
     """The names that a cell reads and binds nowhere itself."""
-    read, bound = set(), set(defined(source))
+    read: set[str] = set()
+    bound = set(defined(source))
     for statement in statements(source) or ():
         for node in ast.walk(statement):
             if isinstance(node, ast.Name):
@@ -53,7 +54,7 @@ def used(source: str) -> frozenset[str]:
 
 
 def additions(source: str, original: str, assignments: bool) -> str:
-    """The imports and definitions (and maybe assignments) that `source` has and `original` lacks."""
+    """The imports, definitions and (if asked) assignments in `source` but not `original`."""
     kinds: tuple[type, ...] = (ast.Import, ast.ImportFrom, *_DEFINITIONS)
     kinds += (ast.Assign,) * assignments
     try:

@@ -74,7 +74,7 @@ class _Stream(io.TextIOBase):
 
 
 class _Publisher(DisplayPublisher):
-    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:  # type: ignore[override]
+    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
         outputs.show(data)
 
     def clear_output(self, wait: bool = False) -> None:
@@ -132,7 +132,7 @@ class Shell(InteractiveShell):
     def showindentationerror(self) -> None:
         self.showtraceback()
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         if self.may_start_programs and not re.search(r"\binstall\b", cmd):
             print(*self.getoutput(cmd), sep="\n")
         else:
@@ -141,7 +141,7 @@ class Shell(InteractiveShell):
     def enable_gui(self, gui: object = None) -> None:
         pass
 
-    def enable_matplotlib(self, gui: object = None) -> tuple[None, str]:  # type: ignore[override]
+    def enable_matplotlib(self, gui: object = None) -> tuple[None, str]:
         return None, "inline"  # figures always are
 
     def ask_exit(self) -> None:
