@@ -24,6 +24,7 @@ dependencies:
   - rich>=13
   - scipy>=1.13
   - typer>=0.15
+  - tzdata
   # for the tests
   - hypothesis
   - jupytext

@@ -1,12 +1,13 @@
 """The `lsq` command. Each command imports what it needs when it runs, so that `lsq` starts fast."""
 
 import io
+import sqlite3
 import sys
 from pathlib import Path
 
 import typer
 
-from grader.cli import authoring, grading, learning, lms
+from grader.cli import authoring, gradescope, grading, learning, lms
 from grader.errors import UserError
 
 INTERRUPTED = 130  # how typer ends after Ctrl-C
@@ -17,6 +18,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"max_content_width": 100, "help_option_names": ["-h", "--help"]},
 )
 app.command()(learning.learn)
 app.command()(learning.check)
@@ -29,6 +31,7 @@ app.command()(grading.regrade)
 app.command()(grading.demo)
 app.command()(lms.roster)
 app.command()(lms.export)
+app.command()(gradescope.gradescope)
 
 
 def main() -> None:
@@ -44,8 +47,16 @@ def main() -> None:
         if not error.filename:
             sys.exit(f"lsq: {error}. Mend that, then run the command again.")
         path = Path(error.filename)
-        place = path.parent if path.name.startswith(".draft-") else path
+        place = path.parent if path.match(".*draft*") else path
         sys.exit(f"lsq: Cannot use {place}: {error.strerror}. Mend that, or use another folder.")
+    except Exception as error:
+        cause = error.__cause__  # SQLAlchemy wraps the database's own error
+        if type(cause) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
+            raise
+        sys.exit(
+            f"lsq: The gradebook cannot be used: {cause}. Check that you can write to "
+            "gradebook.db and that no other program holds it, or restore it from a backup."
+        )
     except SystemExit as stop:
         if stop.code == INTERRUPTED:
             print("\nlsq: Stopped. Run the command again when you are ready.", file=sys.stderr)

@@ -11,11 +11,11 @@ from grader.errors import UserError
 
 def learn(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="The default is my-course.")
+        Path | None, typer.Argument(metavar="DIR", help="The default is my-course.")
     ] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not start JupyterLab.")] = False,
 ) -> None:
-    """Make your own copy of the course and open it in JupyterLab.
+    """Make your own copy of the course, and open it.
 
     Run it again to carry on. It brings in new material, and never overwrites your work.
     """
@@ -39,12 +39,13 @@ def learn(
 def check(
     target: Annotated[
         Path | None,
-        typer.Argument(metavar="[NOTEBOOK or DIR]", help="A chapter's number will do too."),
+        typer.Argument(metavar="NOTEBOOK or DIR", help="A chapter's number will do too."),
     ] = None,
 ) -> None:
-    """Check your saved work from a clean start, and see what is next.
+    """Check your saved work, and see what is next.
 
-    It exits with 1 if an answer is wrong or a cell fails. A blank answer is not wrong.
+    Each notebook runs from a clean start. It exits with 1 if an answer is wrong or a cell fails.
+    A blank answer is not wrong.
     """
     from grader.learn import progress
     from grader.learn.clean_run import INSIDE, check_notebook

@@ -121,6 +121,7 @@ os.chdir({str(folder)!r})
 sys.path.append(os.getcwd())
 os.environ.pop("NBGRADER_EXECUTION")
 os.environ[{INSIDE!r}] = "1"
+exit = quit = sys.exit  # as in Jupyter, they end the run
 del os, sys
 """
     return Step(code, "given")

@@ -18,6 +18,7 @@ def open_lab(folder: Path) -> None:
             f"--ServerApp.root_dir={Path.cwd()}",
             "--LabApp.default_url=/lab/tree/start.ipynb",
             "--ServerApp.log_level=ERROR",
+            "--LabApp.log_level=ERROR",
             "--ServerApp.answer_yes=True",  # one Ctrl-C stops it
             "--ServerApp.allow_root=True",  # as in a container
         ]

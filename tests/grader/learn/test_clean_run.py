@@ -39,7 +39,7 @@ def faults(result):
         ("while True: pass", "stopped", True),
         ("import os; os._exit(0)", "stopped", True),
         ("import sys; sys.exit()", "error", True),
-        ("exit()", "no return", True),
+        ("exit()", "error", True),
     ],
 )
 def test_one_bad_answer_costs_only_itself(checked, body, fault, is_wrong):
@@ -48,9 +48,7 @@ def test_one_bad_answer_costs_only_itself(checked, body, fault, is_wrong):
     assert result.is_wrong == is_wrong
 
 
-@pytest.mark.parametrize(
-    "cell", ["print(lost)", "def f(:", "import sys; sys.exit()", "import os; os._exit(0)"]
-)
+@pytest.mark.parametrize("cell", ["print(lost)", "def f(:", "exit()", "import os; os._exit(0)"])
 def test_a_cell_that_would_stop_run_all_is_named(checked, cell):
     result = checked(before=cell)
     assert (result.passed, result.is_wrong, result.is_done) == (2, True, False)
