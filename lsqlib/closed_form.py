@@ -4,6 +4,9 @@ They take the (m, n) design matrix X and the (m,) targets y, and return the (n,)
 have no safety net, so that you can watch them lose digits; for real work use `lsqlib.solve`.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,6 +14,18 @@ from lsqlib import inputs
 from lsqlib.inputs import Array
 
 
+@contextmanager
+def _explain_singular() -> Iterator[None]:
+    try:
+        yield
+    except np.linalg.LinAlgError as error:
+        raise np.linalg.LinAlgError(
+            "XᵀX is singular: X has too few rows, or columns that (nearly) depend on each other. "
+            "lsqlib.solve(X, y) copes with both."
+        ) from error
+
+
+@_explain_singular()
 def normal_equations(X: ArrayLike, y: ArrayLike) -> Array:
     """Solve XᵀXθ = Xᵀy.
 
@@ -21,6 +36,7 @@ def normal_equations(X: ArrayLike, y: ArrayLike) -> Array:
     return np.linalg.solve(X.T @ X, X.T @ y)
 
 
+@_explain_singular()
 def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
     """Solve (XᵀX + λD)θ = Xᵀy, where D = diag(0, 1, …, 1) leaves the intercept θ₀ free.
 
@@ -36,6 +52,7 @@ def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
     return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
 
 
+@_explain_singular()
 def solve_inverse(X: ArrayLike, y: ArrayLike) -> Array:
     """θ = (XᵀX)⁻¹Xᵀy, with the inverse really formed: the least accurate way.
 
@@ -46,6 +63,7 @@ def solve_inverse(X: ArrayLike, y: ArrayLike) -> Array:
     return np.linalg.inv(X.T @ X) @ (X.T @ y)
 
 
+@_explain_singular()
 def solve_cholesky(X: ArrayLike, y: ArrayLike) -> Array:
     """Factor XᵀX = LLᵀ, then solve Lz = Xᵀy and Lᵀθ = z: fast, but it squares the conditioning.
 
@@ -71,6 +89,8 @@ def solve_qr(X: ArrayLike, y: ArrayLike) -> Array:
     from scipy.linalg import solve_triangular
 
     X, y = inputs.as_problem(X, y)
+    if len(X) < X.shape[1]:
+        raise np.linalg.LinAlgError("X has fewer rows than columns, so R is not square")
     Q, R = np.linalg.qr(X)
     return solve_triangular(R, Q.T @ y)
 

@@ -35,7 +35,7 @@ def solve(X: ArrayLike, y: ArrayLike) -> Array:
         if theta is not None:
             return theta
     labels = inputs.column_names(X)
-    solution = least_squares(Problem(A, y.reshape(len(y), -1), columns=labels))
+    solution = least_squares(Problem(A, y.reshape(len(y), -1), columns=labels, theta_only=True))
     warn_of_doubts(solution, len(A), lambda: labels or [str(j) for j in range(A.shape[1])])
     return solution.theta.reshape(-1, *y.shape[1:])
 

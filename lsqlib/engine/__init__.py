@@ -2,7 +2,9 @@
 problem on only if that error is too large.
 
     tiny.py          a handful of NumPy calls, for problems where overhead is the whole cost
-    fast.py          Cholesky of XᵀX and a refinement step, without a copy of X
+    fast.py          Cholesky of XᵀX and a refinement step, from
+      passes.py        which reads X block by block, without a copy, and
+      gram.py          which inverts XᵀX
     careful.py       QR, for whatever is left; it calls on
       scaled.py        to bring every row and column to a safe size, on
       refinement.py    to win back the digits that rounding lost, with

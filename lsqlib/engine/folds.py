@@ -8,8 +8,8 @@ from bisect import bisect_right
 
 import numpy as np
 
-from lsqlib.engine.fast import SAFE_SQUARES, inverse_root
-from lsqlib.engine.problem import EPS, Problem
+from lsqlib.engine.gram import WORST_INVERSE, Inverse
+from lsqlib.engine.problem import Problem
 from lsqlib.inputs import Array
 from lsqlib.splits import Rows
 
@@ -59,28 +59,29 @@ class FoldFitter:
         penalty = problem.lam * (spreads / size if self.standardize else np.ones(n))
         penalty[0] = 0
         gram = (sums[:, :n] + np.diag(penalty))[used, used]
-        squares = gram.diagonal()
-        if not SAFE_SQUARES[0] < squares.min() <= squares.max() < SAFE_SQUARES[1]:
-            return None
-        swamped = 1e-4 * outer.diagonal()[1:] + 1e-16 * size * self.centre**2
-        if ((spreads if self.standardize else sums.diagonal())[1:] < swamped).any():
-            return None
-        norms = np.sqrt(squares)[:, None]
-        root = inverse_root(gram / norms / norms.T)
-        if root is None or EPS * np.sum(root**2) * (outer.diagonal()[used] / squares).max() > 1e-7:
+        inverse = Inverse.of(gram)
+        if inverse is None or not self._keeps_its_digits(sums, outer, spreads, inverse):
             return None
 
-        root /= norms
         theta = np.zeros((n, self.Y.shape[1]))
-        theta[used] = root @ (root.T @ sums[used, n:])
+        theta[used] = inverse.solve(sums[used, n:])
         slope = -penalty[:, None] * theta
         for run in runs:
             residuals = self._residuals(run, theta)
             slope[0] += residuals.sum(axis=0)
             slope[1:] += self.X[run].T @ residuals
-        theta[used] += root @ (root.T @ slope[used])
+        theta[used] += inverse.solve(slope[used])
         train = sum(np.sum(self._residuals(run, theta) ** 2) for run in runs)
         return train / (size * theta.shape[1]), np.mean(self._residuals(held, theta) ** 2)
+
+    def _keeps_its_digits(
+        self, sums: Array, outer: Array, spreads: Array, inverse: Inverse
+    ) -> bool:
+        """False if a column's size is swamped by the rows held out, or by its own offset."""
+        sizes = (spreads if self.standardize else sums.diagonal())[1:]
+        swamp = outer.diagonal()[1:] + 1e-12 * sums[0, 0] * self.centre**2
+        loss = np.max(swamp / np.abs(sizes), initial=1)
+        return bool(loss < 1e4 and loss * inverse.error < WORST_INVERSE)
 
     def _residuals(self, rows: slice, theta: Array) -> Array:
         return self.Y[rows] - self.X[rows] @ theta[1:] - theta[0]

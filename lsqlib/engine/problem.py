@@ -36,6 +36,7 @@ class Problem:
     remainders: Callable[[], Array | None] = nothing_known  # what rounding took from X, if known
     name: str = "X"
     columns: list[str] | None = None
+    theta_only: bool = False  # the residual norm may then be rough
 
     @property
     def n(self) -> int:

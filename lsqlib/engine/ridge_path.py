@@ -10,7 +10,7 @@ from math import sqrt
 import numpy as np
 
 from lsqlib.engine.careful import rank_cutoff
-from lsqlib.engine.fast import SAFE_SQUARES, inverse_root
+from lsqlib.engine.gram import Inverse
 from lsqlib.engine.minimum_norm import independent_first
 from lsqlib.engine.problem import Problem, lengths, row_blocks
 from lsqlib.inputs import Array
@@ -78,16 +78,11 @@ def _by_cholesky(X: Array, offsets: Array) -> Factors | None:
     if not 0 < X.shape[1] < len(X):
         return None
     gram = X.T @ X
-    squares = gram.diagonal()
-    if not SAFE_SQUARES[0] < squares.min() <= squares.max() < SAFE_SQUARES[1]:
+    inverse = Inverse.of(gram)
+    if inverse is None or inverse.worst > 1e4 or (offsets > 1e10 * inverse.norms.T).any():
         return None
-    norms = np.sqrt(squares)
-    unit_gram = gram / norms / norms[:, None]
-    root = inverse_root(unit_gram)
-    if root is None or lengths(root, axis=1).max() > 100 or (offsets > 1e10 * norms).any():
-        return None
-    left, s, V = _graded_svd(np.linalg.cholesky(unit_gram).T * norms)
-    return X, root / norms[:, None] @ left, s, V
+    left, s, V = _graded_svd(np.linalg.inv(inverse.root) * inverse.norms.T)
+    return X, inverse.root / inverse.norms @ left, s, V
 
 
 def _by_qr(X: Array, ones: Array, offsets: Array) -> Factors:

@@ -4,7 +4,8 @@ from math import hypot, sqrt
 
 import numpy as np
 
-from lsqlib.engine.fast import SAFE_SQUARES, SMALLEST_SHARE, STRICT_TOLERANCE
+from lsqlib.engine.fast import SMALLEST_SHARE, STRICT_TOLERANCE
+from lsqlib.engine.gram import SAFE_SQUARES
 from lsqlib.engine.problem import EPS
 from lsqlib.inputs import Array
 
@@ -35,7 +36,9 @@ def attempt(X: Array, y: Array) -> Array | None:
     length = hypot(*sizes)
     if not SAFE_SQUARES[0] < length * length < SAFE_SQUARES[1]:
         return None
-    noise = EPS * (2 * length / sqrt(len(y)) + sqrt(sum(inflations) * residuals.dot(residuals)))
+    noise = EPS * (
+        2 * length / sqrt(min(len(y), 256)) + sqrt(sum(inflations) * residuals.dot(residuals))
+    )
     for size, inflation, change, square in zip(
         sizes, inflations, step.tolist(), squares, strict=True
     ):

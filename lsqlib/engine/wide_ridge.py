@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lsqlib.engine.fast import inverse_root
+from lsqlib.engine.gram import inverse_root
 from lsqlib.engine.problem import Problem, Solution, lengths, nothing_known
 from lsqlib.inputs import Array
 
