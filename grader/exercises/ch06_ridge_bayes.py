@@ -222,7 +222,7 @@ lambda_scores = Exercise(
     "lambda_scores",
     _lambda_scores,
     _split_and_strengths,
-    section="Choosing λ",
+    section="Choosing the strength",
     sizes=(3, 5, 8, 13),
     examples=[(X3, Y3, np.array([[1.0, 2], [1, 0]]), np.array([6.0, 2]), np.array([0.0, 4]))],
     hints=[
@@ -583,7 +583,7 @@ most_probable_theta = Exercise(
     "most_probable_theta",
     _most_probable_theta,
     _bayesian_problem,
-    section="Ridge is the most probable θ",
+    section="Ridge is the most probable fit",
     examples=[(X3, Y3, 2.0, 1.0)],
     hints=[
         "You have already written a function that finds this θ, given the right λ.",

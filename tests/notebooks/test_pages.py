@@ -42,8 +42,12 @@ def outputs(page):
 
 
 def anchors(page):
-    """JupyterLab names a section by its heading's text, with a hyphen for each space."""
-    return {heading.text.replace(" ", "-") for heading in prose(page)(re.compile(r"^h[1-6]$"))}
+    """JupyterLab names a section by its heading's text, with a hyphen for each space.
+
+    It does not follow a link from another notebook to a heading with, say, a Greek letter in it.
+    """
+    headings = [heading.text for heading in prose(page)(re.compile(r"^h[1-6]$"))]
+    return {heading.replace(" ", "-") for heading in headings if heading.isascii()}
 
 
 def relative_links(page):
