@@ -4,13 +4,11 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import lsqlib
 from grader.exercises import FITTERS, Exercise, draws
+from grader.exercises.draws import Array
 from lsqlib import datasets
-
-Array = NDArray[np.floating]  # what np.linalg is declared to return
 
 _houses, _air = cache(datasets.king_county), cache(datasets.co2)
 
@@ -91,6 +89,22 @@ def powers_in_rows(x: Array, degree: int) -> Array:
     return np.array([x**j for j in range(degree + 1)])
 
 
+@polynomial_design.mistake(
+    "In Python a power is written `x**j`. The sign `^` means something else."
+)
+def caret_for_power(x: Any, degree: int) -> Array:
+    return np.column_stack([x ^ j for j in range(degree + 1)])
+
+
+@polynomial_design.mistake(
+    "You always return three columns, as for the lesson's parabola. Loop over the powers, so that "
+    "`degree` decides how many there are.",
+    spot=lambda result, x, degree: np.shape(result) == (len(x), 3),
+)
+def always_a_parabola(x: Array, degree: int) -> Array:
+    return np.column_stack([np.ones(len(x)), x, x**2])
+
+
 def _bumps(x: Array, centres: Array, width: float) -> Array:
     return lsqlib.design_matrix(x, lsqlib.gaussian(centres, width))
 
@@ -148,6 +162,27 @@ def width_not_squared(x: Array, centres: Array, width: float) -> Array:
 )
 def divisor_without_brackets(x: Array, centres: Array, width: float) -> Array:
     return _after_ones(np.exp(-(_gaps(x, centres) ** 2) / 2 * width**2))
+
+
+@gaussian_design.mistake("Your bumps are too wide: you square the 2 along with the width.")
+def two_squared_too(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(-(_gaps(x, centres) ** 2) / (2 * width) ** 2))
+
+
+@gaussian_design.mistake(
+    "You divide after taking the exponential, which changes a bump's height and not its width. "
+    "The division belongs inside the brackets of `np.exp`."
+)
+def divides_outside(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(-(_gaps(x, centres) ** 2)) / (2 * width**2))
+
+
+@gaussian_design.mistake(
+    "`x - centres` tries to pair the first x with the first centre, and so on. You need every x "
+    "with every centre: take the centres one at a time, and make a column from each."
+)
+def centres_paired_off(x: Array, centres: Array, width: float) -> Array:
+    return _after_ones(np.exp(-((x - centres) ** 2) / (2 * width**2)))
 
 
 @gaussian_design.mistake(
@@ -230,6 +265,20 @@ def returns_predictions(X: Array, y: Array) -> Array:
     return X @ np.linalg.solve(X.T @ X, X.T @ y)
 
 
+@normal_equations.mistake(
+    "Your result is a square table, but θ is a vector. `*` and `/` work entry by entry, so they "
+    "can neither multiply by a matrix nor undo one: that takes `@` and `np.linalg.solve`.",
+    spot=lambda result, X, y: np.shape(result) == (X.shape[1], X.shape[1]),
+)
+def divides_by_a_matrix(X: Array, y: Array) -> Array:
+    return X.T @ y / (X.T @ X)
+
+
+@normal_equations.mistake("`np.linalg.solve` takes the square matrix first, then the vector.")
+def sides_swapped(X: Array, y: Array) -> Array:
+    return np.linalg.solve(X.T @ y, X.T @ X)
+
+
 def _is_perpendicular(X: Array, y: Array, theta: Array) -> bool:
     return bool(np.abs(X.T @ lsqlib.residuals(X, y, theta)).max() < 1e-6)
 
@@ -262,6 +311,9 @@ is_best_fit = Exercise(
         (_LINE, _TARGETS, np.array([1.0, 2.0 + 1e-9])),
         (_LINE, _TARGETS, np.array([-3.0, 5.0])),
         (_LINE, _TARGETS, np.array([5.0, -1.0])),
+        # Wrong, although their residuals are perpendicular to their own predictions.
+        (_LINE, _TARGETS, np.array([3.0, 0.0])),
+        (_LINE, _TARGETS, np.array([0.0, 2.6])),
     ],
     off_limits=[
         *FITTERS,
@@ -314,6 +366,30 @@ def any_column(X: Array, y: Array, theta: Array) -> bool:
 @is_best_fit.mistake("A large negative dot product passes your test. Compare its absolute value.")
 def sign_ignored(X: Array, y: Array, theta: Array) -> bool:
     return bool(np.all(X.T @ (y - X @ theta) < 1e-6))
+
+
+@is_best_fit.mistake(
+    "You test for a right angle with the predictions Xθ. That is one direction in the plane, and "
+    "a wrong θ can pass. Test every column of X."
+)
+def only_the_predictions(X: Array, y: Array, theta: Array) -> bool:
+    return bool(abs((X @ theta) @ (y - X @ theta)) < 1e-6)
+
+
+@is_best_fit.mistake(
+    "You add the dot products together, so a positive one can cancel a negative one. Each must "
+    "be zero by itself."
+)
+def dot_products_cancel(X: Array, y: Array, theta: Array) -> bool:
+    return bool(abs(np.sum(X.T @ (y - X @ theta))) < 1e-6)
+
+
+@is_best_fit.mistake(
+    "Comparing an array gives a True or False for each entry, and Python needs just one. "
+    "`np.all` asks whether every entry is True."
+)
+def array_as_condition(X: Array, y: Array, theta: Array) -> bool:
+    return bool(np.abs(X.T @ (y - X @ theta)) < 1e-6)
 
 
 def _power_law(size: Array, price: Array) -> tuple[float, float]:
@@ -381,7 +457,11 @@ def size_not_logged(size: Array, price: Array) -> tuple[float, float]:
     return np.exp(theta[0]), theta[1]
 
 
-@power_law.mistake("You take logarithms in base 10 but undo them in base e. Keep to one base.")
+@power_law.mistake(
+    "Your b is right, but your a is not. The intercept is log a, so undo it in the base that you "
+    "used: `np.exp` undoes `np.log`, and `10 ** …` undoes `np.log10`.",
+    spot=lambda result, size, price: np.isclose(result[1], _power_law(size, price)[1]),
+)
 def bases_mixed(size: Array, price: Array) -> tuple[float, float]:
     theta = _line(np.log10(size), np.log10(price))
     return np.exp(theta[0]), theta[1]
@@ -459,6 +539,11 @@ def predicts_the_past(t: Array, co2: Array, t_new: Array, harmonics: int) -> Arr
     return _extend(t, co2, t, 2 * np.pi * np.arange(1, harmonics + 1))
 
 
+@co2_forecast.mistake("You subtract 1980 from `t_new`. Like `t`, it is counted from 1980 already.")
+def shifted_twice(t: Array, co2: Array, t_new: Array, harmonics: int) -> Array:
+    return _extend(t, co2, t_new - 1980, 2 * np.pi * np.arange(1, harmonics + 1))
+
+
 def _weighted(X: Array, y: Array, w: Array) -> Array:
     return lsqlib.normal_equations(X * np.sqrt(w)[:, None], y * np.sqrt(w))
 
@@ -476,10 +561,9 @@ weighted_fit = Exercise(
     section="The derivative with respect to a vector",
     hints=[
         "Repeat the lesson's three steps with wᵢ in the sum. It is a constant, so it tags along.",
-        "The slopes are 2 Σᵢ Xᵢⱼ wᵢ eᵢ. With the weights on the diagonal of a matrix W, setting "
-        "them to zero gives XᵀW(Xθ − y) = 0.",
-        "X.T * w multiplies column i of Xᵀ by w[i], which is XᵀW. Use it in place of Xᵀ on both "
-        "sides of the normal equations.",
+        "Slope j is 2 Σᵢ (Xᵢⱼ wᵢ) eᵢ. So the gradient is 2A(Xθ − y), where A is Xᵀ with each "
+        "example's entries multiplied by its weight. Set that to zero.",
+        "By broadcasting, `A = X.T * w`. Then solve (AX)θ = Ay.",
     ],
 )
 
@@ -512,12 +596,21 @@ def weights_on_the_right(X: Array, y: Array, w: Array) -> Array:
     return _best([X], w * y)
 
 
-@weighted_fit.mistake(
-    "`X * w` tries to give a weight to each column, but the weights belong to the rows. "
-    "`w[:, None]` stands them upright, with shape (m, 1)."
+_WEIGHTS_BY_COLUMN = (
+    "Multiplying X by w tries to give a weight to each column, but the weights belong to the "
+    "rows. `w.reshape(-1, 1)` stands them upright, with shape (m, 1)."
 )
+
+
+@weighted_fit.mistake(_WEIGHTS_BY_COLUMN)
 def weights_along_columns(X: Array, y: Array, w: Array) -> Array:
     return np.linalg.solve(X.T @ (X * w), X.T @ (w * y))
+
+
+# NumPy's error lists the shapes in the order written, so this spelling needs its own entry.
+@weighted_fit.mistake(_WEIGHTS_BY_COLUMN)
+def weights_before_columns(X: Array, y: Array, w: Array) -> Array:
+    return np.linalg.solve(X.T @ (w * X), X.T @ (w * y))
 
 
 def _circle(u: Array, v: Array) -> tuple[float, float, float]:
@@ -574,8 +667,9 @@ def radius_squared(u: Array, v: Array) -> tuple[float, float, float]:
 
 
 @fit_circle.mistake(
-    "Your centre is right, but the intercept is not R² alone. Multiply out again, and collect "
-    "every term that holds neither u nor v."
+    "Your centre is right, but your radius is not. The intercept is not R² alone: multiply out "
+    "again, and collect every term that holds neither u nor v, with its sign.",
+    spot=lambda result, u, v: len(result) == 3 and np.allclose(result[:2], _circle(u, v)[:2]),
 )
 def intercept_as_radius(u: Array, v: Array) -> tuple[float, float, float]:
     c, a, b = _best([u**0, 2 * u, 2 * v], u**2 + v**2)

@@ -29,19 +29,11 @@ WRITES_INTO_THETA = (
     "caller's `theta`; and here it holds integers, so NumPy refuses to store decimals in it. "
     "Build a new array at each step with `theta = theta - …`."
 )
-ALSO_IN_PLACE = "Also, build a new θ: `-=` and `+=` overwrite the array, and fail on integers."
 NOT_TRANSPOSED = "The shapes do not fit. It is the columns of X that meet the errors: transpose it."
-ONE_SHORT = "You take one step too few. Count how often your loop runs."
-UPHILL = "You are walking uphill. The gradient points up the slope, so a step must subtract it."
 ONE_AT_A_TIME = (
     "You update one θⱼ at a time, so the later slopes are measured after θ has already moved. "
     "Find the whole gradient first, then move every entry together."
 )
-ONE_STEP_ONLY = (
-    "Your result is θ after a single step. Is `return` indented inside the loop? If not, make "
-    "sure that each step starts from the θ that the step before it produced."
-)
-SUMS_NOT_AVERAGES = "Your steps are m times too long: the gradient is an average, not a sum."
 
 
 def slopes_at(X: Array, y: Array, theta: Array) -> Array:
@@ -193,8 +185,9 @@ def mean_error_only(X: Array, y: Array, theta: Array) -> float:
 
 
 @gradient.mistake(
-    "You have added all the slopes into one number. Sum over the examples only, and keep one "
-    "slope for each θⱼ. A product with `@` has done that sum already."
+    "You return one number, but there is a slope for each θⱼ. Sum over the examples only: a "
+    "product with `@` has done that already, so it needs no `np.sum` or `np.mean` round it.",
+    spot=lambda result, *_: isinstance(result, float),
 )
 def slopes_added_up(X: Array, y: Array, theta: Array) -> float:
     return np.sum(X.T @ (X @ theta - y)) / len(y)
@@ -319,7 +312,10 @@ def one_sided(f: Cost, theta: Array, eps: float) -> list[float]:
 
 @numerical_slopes.mistake(
     "You nudge every parameter at once: `theta + eps` adds eps to all the entries. For slope j, "
-    "move θⱼ alone."
+    "move θⱼ alone.",
+    spot=lambda result, f, theta, eps: np.allclose(
+        result, (f(theta + eps) - f(theta - eps)) / (2 * eps)
+    ),
 )
 def all_nudged_together(f: Cost, theta: Array, eps: float) -> list[float]:
     return [(f(theta + eps) - f(theta - eps)) / (2 * eps) for _ in theta]
@@ -331,6 +327,20 @@ def nudges_pile_up(f: Cost, theta: Array, eps: float) -> list[float]:
     for j in range(len(theta)):
         nudge[j] = eps
         slopes.append((f(theta + nudge) - f(theta - nudge)) / (2 * eps))
+    return slopes
+
+
+@numerical_slopes.mistake(
+    "Every slope is zero, as if f were given the same θ twice. `up = theta` makes no copy, only a "
+    "second name for one array, so the nudge down undoes the nudge up. Build two new arrays."
+)
+def two_names_for_one_array(f: Cost, theta: Array, eps: float) -> list[float]:
+    slopes = []
+    for j in range(len(theta)):
+        up = down = theta.astype(float)
+        up[j] += eps
+        down[j] -= eps
+        slopes.append((f(up) - f(down)) / (2 * eps))
     return slopes
 
 
@@ -418,53 +428,26 @@ def one_at_a_time(X: Array, y: Array, theta: Array, alpha: float, steps: int) ->
     return walk_in_turn(X, y, theta, alpha, steps)
 
 
-@gradient_descent.mistake(ONE_STEP_ONLY)
+@gradient_descent.mistake(
+    "Your result is θ after a single step. Is `return` indented inside the loop? If not, make "
+    "sure that each step starts from the θ that the step before it produced."
+)
 def returns_inside_loop(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array | None:
     for _ in range(steps):
         return theta - alpha * slopes_at(X, y, theta)
     return None
 
 
-@gradient_descent.mistake(UPHILL)
+@gradient_descent.mistake(
+    "You are walking uphill. The gradient points up the slope, so a step must subtract it."
+)
 def uphill(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array:
     for _ in range(steps):
         theta = theta + alpha * slopes_at(X, y, theta)
     return theta
 
 
-# An in-place update fails on the integer θ, so a second fault beside it needs its own entry.
-@gradient_descent.mistake(f"{ONE_STEP_ONLY} {ALSO_IN_PLACE}")
-def returns_inside_loop_in_place(
-    X: Array, y: Array, theta: Array, alpha: float, steps: int
-) -> Array | None:
-    for _ in range(steps):
-        theta -= alpha * slopes_at(X, y, theta)
-        return theta
-    return None
-
-
-@gradient_descent.mistake(f"{UPHILL} {ALSO_IN_PLACE}")
-def uphill_in_place(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array:
-    for _ in range(steps):
-        theta += alpha * slopes_at(X, y, theta)
-    return theta
-
-
-@gradient_descent.mistake(f"{SUMS_NOT_AVERAGES} {ALSO_IN_PLACE}")
-def steps_by_sum_in_place(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array:
-    for _ in range(steps):
-        theta -= alpha * X.T @ (X @ theta - y)
-    return theta
-
-
-@gradient_descent.mistake(f"{ONE_SHORT} {ALSO_IN_PLACE}")
-def one_step_short_in_place(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array:
-    for _ in range(1, steps):
-        theta -= alpha * slopes_at(X, y, theta)
-    return theta
-
-
-@gradient_descent.mistake(ONE_SHORT)
+@gradient_descent.mistake("You take one step too few. Count how often your loop runs.")
 def one_step_short(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array:
     for _ in range(1, steps):
         theta = theta - alpha * slopes_at(X, y, theta)
@@ -494,7 +477,7 @@ def starts_from_zero(X: Array, y: Array, theta: Array, alpha: float, steps: int)
     return walk(X, y, np.zeros(X.shape[1]), alpha, steps)
 
 
-@gradient_descent.mistake(SUMS_NOT_AVERAGES)
+@gradient_descent.mistake("Your steps are m times too long: the gradient is an average, not a sum.")
 def steps_by_sum(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array:
     for _ in range(steps):
         theta = theta - alpha * X.T @ (X @ theta - y)
@@ -876,6 +859,16 @@ def largest_stable(X: Array, y: Array, alphas: list[float], steps: int) -> float
     return max(alpha for cost, alpha in trials if cost < np.mean(y**2) / 2)
 
 
+@choose_alpha.mistake(
+    "You start from the single number 0, but θ is a vector, with a zero for each column of X. "
+    "`np.zeros` makes one."
+)
+def starts_from_a_number(X: Array, y: Array, alphas: list[float], steps: int) -> float:
+    return min(
+        alphas, key=lambda alpha: np.sum((X @ walk(X, y, np.array(0), alpha, steps) - y) ** 2)
+    )
+
+
 # Mini-batches
 
 
@@ -935,6 +928,26 @@ def short_group_over_b(X: Array, y: Array, theta: Array, alpha: float, b: int) -
 @minibatch_pass.mistake("You divide by m. Each step averages over its own group, not all the rows.")
 def groups_over_m(X: Array, y: Array, theta: Array, alpha: float, b: int) -> Array:
     return pass_dividing_by(X, y, theta, alpha, b, len(y))
+
+
+@minibatch_pass.mistake(
+    "Your steps are b times too short. `gradient` already averages over the rows that you give it."
+)
+def groups_averaged_twice(X: Array, y: Array, theta: Array, alpha: float, b: int) -> Array:
+    for start in range(0, len(y), b):
+        theta = theta - alpha / b * slopes_at(X[start : start + b], y[start : start + b], theta)
+    return theta
+
+
+@minibatch_pass.mistake(
+    "Your θ holds nan, which is what averaging an empty group gives. Print each group's length: "
+    "a slice runs from its start to its end, so `X[start:b]` is not b rows.",
+    spot=lambda theta, *_: bool(np.isnan(theta).all()),
+)
+def empty_group(X: Array, y: Array, theta: Array, alpha: float, b: int) -> Array:
+    for start in range(0, len(y), b):
+        theta = theta - alpha * slopes_at(X[start:b], y[start:b], theta)
+    return theta
 
 
 @minibatch_pass.mistake("Each of your steps uses all the examples. Give it only its group's rows.")
@@ -1064,8 +1077,8 @@ perfect_alpha = Exercise(
     section="The steepest curvature sets the limit",
     hints=[
         "As α varies, θ − α∇J moves along a straight line, and the cost on any line is a parabola.",
-        "Call the gradient g. Put u = g and t = −α into equation (4.9). Or recall that on a "
-        "parabola of curvature c, the rate 1/c lands on the bottom.",
+        "Call the gradient g. Put u = g and t = −α into equation (4.9), which holds for a u of "
+        "any length. What is gᵀ∇J?",
         "The cost is J − α‖g‖² + α²‖Xg‖²/2m. Differentiate with respect to α, and set that to 0.",
     ],
 )

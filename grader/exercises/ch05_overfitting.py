@@ -88,6 +88,24 @@ def row_lost_at_each_cut(order: Rows, m_val: int, m_test: int) -> Any:
     return order[:a], order[a + 1 : b], order[b + 1 :]
 
 
+@split_rows.mistake(
+    "You cut at position `m_val`. The two counts say how long the last two pieces are, not where "
+    "they start: work out how many rows are left for training.",
+    spot=lambda pieces, order, m_val, m_test: np.array_equal(pieces[0], order[:m_val]),
+)
+def counts_as_positions(order: Rows, m_val: int, m_test: int) -> Any:
+    return order[:m_val], order[m_val:m_test], order[m_test:]
+
+
+@split_rows.mistake(
+    "Your validation and test sets share rows. The validation slice must stop where the test "
+    "slice starts.",
+    spot=lambda pieces, *_: bool(set(pieces[1]) & set(pieces[2])),
+)
+def held_out_sets_overlap(order: Rows, m_val: int, m_test: int) -> Any:
+    return order[: -m_val - m_test], order[-m_val:], order[-m_test:]
+
+
 def _two_errors(X_train: Array, y_train: Array, X_val: Array, y_val: Array) -> tuple[float, float]:
     theta = lsqlib.solve(X_train, y_train)
     return lsqlib.mse(y_train, X_train @ theta), lsqlib.mse(y_val, X_val @ theta)
@@ -151,6 +169,24 @@ def rooted(X_train: Array, y_train: Array, X_val: Array, y_val: Array) -> Any:
     return tuple(np.sqrt(np.mean((X @ theta - y) ** 2)) for X, y in sets)
 
 
+@two_errors.mistake(
+    "You average the errors and then square, so misses above and below cancel. Square first: "
+    "look at your brackets."
+)
+def square_of_the_mean(X_train: Array, y_train: Array, X_val: Array, y_val: Array) -> Any:
+    theta = best_theta(X_train, y_train)
+    return np.mean(X_train @ theta - y_train) ** 2, np.mean(X_val @ theta - y_val) ** 2
+
+
+@two_errors.mistake(
+    "`np.linalg.lstsq` returns four things, and θ is the first. Pick it with `[0]`."
+)
+def all_that_lstsq_returns(X_train: Array, y_train: Array, X_val: Array, y_val: Array) -> Any:
+    theta = np.linalg.lstsq(X_train, y_train)
+    sets: Any = [(X_train, y_train), (X_val, y_val)]
+    return tuple(np.mean((X @ theta - y) ** 2) for X, y in sets)
+
+
 def _make_folds(m: int, k: int) -> Folds:
     return validation_folds(m, k, shuffle=False, seed=None)
 
@@ -192,7 +228,8 @@ make_folds = Exercise(
     hints=[
         "How would you deal m cards to k players?",
         "Row 0 goes to fold 0, row 1 to fold 1, and after k rows you start again.",
-        "Fold r holds r, r + k, r + 2k, … `np.arange` takes a start, a stop and a step.",
+        "Fold r holds r, r + k, r + 2k, … Like `range`, `np.arange` takes a start, a stop and a "
+        "step.",
     ],
 )
 
@@ -259,7 +296,8 @@ cv_error = Exercise(
     hints=[
         "Each round is the job of `two_errors`. Which rows train, and which validate?",
         "For each fold: fit to all the rows outside it, and take the MSE on the rows inside it.",
-        "`X[fold]` is the fold's rows, and `np.delete(X, fold, axis=0)` is all the others.",
+        "Give `two_errors` the X and y without the fold, then `X[fold]` and `y[fold]`. Collect its "
+        "second result in a list, and return the list's mean.",
     ],
 )
 
@@ -300,6 +338,32 @@ def rounds_summed(X: Array, y: Array, folds: Folds) -> Any:
 @cv_error.mistake("Only the first round counts in your result. Is `return` inside the loop?")
 def first_round_only(X: Array, y: Array, folds: Folds) -> Any:
     return mean_over_rounds(X, y, folds[:1])
+
+
+@cv_error.mistake(
+    "Only the last round counts in your result. Collect every round's error, and take their mean "
+    "after the loop."
+)
+def last_round_only(X: Array, y: Array, folds: Folds) -> Any:
+    return mean_over_rounds(X, y, folds[-1:])
+
+
+@cv_error.mistake(
+    "Your mean takes in the training errors too. `two_errors` returns two numbers: keep only the "
+    "second."
+)
+def both_errors_averaged(X: Array, y: Array, folds: Folds) -> Any:
+    rounds = [(other_rows(y, fold), fold) for fold in folds]
+    return np.mean([fit_and_score(X, y, pair[0], rows) for pair in rounds for rows in pair])
+
+
+@cv_error.mistake(
+    "The matrix that you fit has become 1-D. Without `axis=0`, `np.delete` flattens X and removes "
+    "single entries, not rows."
+)
+def axis_missing(X: Array, y: Array, folds: Folds) -> Any:
+    thetas = [best_theta(np.delete(X, fold), np.delete(y, fold)) for fold in folds]
+    return np.mean([np.mean((X[f] @ t - y[f]) ** 2) for f, t in zip(folds, thetas, strict=True)])
 
 
 @cv_error.mistake(
@@ -427,6 +491,18 @@ def validation_error_reported(
     return best, np.sqrt(error)
 
 
+@choose_degree.mistake(
+    "The degree is right, but the test RMSE is not. Fit the winning degree, not the last one that "
+    "you tried, to all of x and y, and score that fit on the test houses.",
+    spot=lambda result, *given: len(result) == 2 and result[0] == degree_by_cv(*given)[0],
+)
+def last_degree_tested(
+    x: Array, y: Array, folds: Folds, degrees: list[int], x_test: Array, y_test: Array
+) -> Any:
+    best, _ = degree_by_cv(x, y, folds, degrees, x_test, y_test)
+    return best, polynomial_rmse(x, y, x_test, y_test, degrees[-1])
+
+
 def _next_step(training: float, validation: float, goal: float) -> str:
     if validation <= goal:
         return "stop"
@@ -478,13 +554,16 @@ def cures_swapped(training: float, validation: float, goal: float) -> str:
 
 
 @next_step.mistake(
-    "You ask for more data whenever there is a gap. The curves will meet above today's training "
-    "error: is that low enough?"
+    "You stop at the right times, but sometimes pick the wrong cure. The size of the gap does not "
+    "decide it. The curves will meet above today's training error: is that low enough?",
+    spot=lambda advice, training, validation, goal: (
+        advice == "stop" if validation <= goal else advice in ("more data", "more features")
+    ),
 )
-def any_gap_means_more_data(training: float, validation: float, goal: float) -> str:
+def judged_by_the_gap(training: float, validation: float, goal: float) -> str:
     if validation <= goal:
         return "stop"
-    return "more data" if validation > training else "more features"
+    return "more data" if validation > 2 * training else "more features"
 
 
 @next_step.mistake("A validation error exactly equal to the goal meets it: look at your < or >.")
@@ -528,7 +607,8 @@ def variance_along_inputs(predictions: Array, truth: Array) -> Any:
 
 
 @bias_variance.mistake(
-    "Your variance is taken around one grand mean. Each input has its own average prediction."
+    "Your variance is taken around one grand mean. Each input has its own average prediction.",
+    spot=lambda result, predictions, truth: np.isclose(result[1], predictions.var()),
 )
 def variance_of_everything(predictions: Array, truth: Array) -> Any:
     return np.mean((predictions.mean(axis=0) - truth) ** 2), predictions.var()
@@ -619,6 +699,28 @@ def picked_on_the_fold(features: Array, y: Array, folds: Folds) -> Any:
 
 
 @honest_cv_error.mistake(
+    "You pick one feature, without the first fold, and keep it. The other folds helped to pick "
+    "it, so their rounds still leak. Pick afresh in every round."
+)
+def picked_once(features: Array, y: Array, folds: Folds) -> Any:
+    rest = other_rows(y, folds[0])
+    best = np.argmax(np.abs(y[rest] @ features[rest]))
+    return mean_over_rounds(line_on_column(features, best), y, folds)
+
+
+@honest_cv_error.mistake(
+    "You pick without the fold, but then score that feature on all the folds, including those "
+    "that helped to pick it. In each round, score only the fold that was held out."
+)
+def every_fold_scored_each_round(features: Array, y: Array, folds: Folds) -> Any:
+    errors = []
+    for fold in folds:
+        best = np.argmax(np.abs(np.delete(y, fold) @ np.delete(features, fold, axis=0)))
+        errors.append(mean_over_rounds(line_on_column(features, best), y, folds))
+    return np.mean(errors)
+
+
+@honest_cv_error.mistake(
     "The leak is mended, but the absolute value got lost. A feature that falls as y rises is "
     "just as useful."
 )
@@ -687,3 +789,11 @@ def noise_included(X: Array, X_new: Array, sigma: float) -> Any:
 )
 def summed_down_columns(X: Array, X_new: Array, sigma: float) -> Any:
     return sigma**2 * np.sum(prediction_weights(X, X_new) ** 2, axis=0)
+
+
+@exact_variance.mistake(
+    "You take the entries of `X_new` as the weights. They multiply θ, and you need what "
+    "multiplies y: write θ in terms of y first."
+)
+def new_rows_as_weights(X: Array, X_new: Array, sigma: float) -> Any:
+    return sigma**2 * np.sum(X_new**2, axis=1)
