@@ -13,6 +13,8 @@ def roster(
 ) -> None:
     """Import the class list, so that names are shown and missing work is noticed."""
     from grader.course.folder import Course
+    from grader.publish import publish
+    from grader.record.store import Store
     from grader.roster.classlist import read_class_list
     from grader.roster.enrol import import_roster
 
@@ -22,6 +24,9 @@ def roster(
     print(f"{_students(len(people))} in {file}, {new} new to this course.")
     for note in listing.notes + notes:
         print(note)
+    for assignment in course.assignments():
+        if Store(course, assignment).folder.exists():  # it has been graded
+            publish(course, assignment)
 
 
 def export(

@@ -19,6 +19,7 @@ class Format:
     name: str
     pattern: re.Pattern[str]  # its group "who" is the same for all of a student's files
     read: Callable[[Matches, Collected], HandIn]
+    is_one_student: Callable[[Matches], bool] = bool
 
     def group(self, entries: list[Entry]) -> dict[str, Matches]:
         groups = defaultdict(list)
@@ -28,12 +29,12 @@ class Format:
                 if match := self.pattern.fullmatch("/".join(parts[depth:])):
                     groups[match["who"]].append((match, entry))
                     break
-        # One number under two names is a year or a week in the names, not a student.
-        return {
-            who: matches
-            for who, matches in groups.items()
-            if self.name == "Blackboard" or len({match["name"] for match, _ in matches}) == 1
-        }
+        return {who: matches for who, matches in groups.items() if self.is_one_student(matches)}
+
+
+def _under_one_name(matches: Matches) -> bool:
+    """One number under two names, or in two folders, is a year or a week and not a student."""
+    return len({(match["name"], entry.path.parent) for match, entry in matches}) == 1
 
 
 def _canvas(matches: Matches, collected: Collected) -> HandIn:
@@ -121,8 +122,8 @@ def _blackboard_format(entries: list[Entry]) -> Format:
             if named and match[1].endswith(f"_{named[2]}"):
                 title = match[1].removesuffix(named[2])
     if not title and heads:  # no receipt says where the login begins: take what all names share
-        title = commonprefix(list(heads)).rpartition("_")[0] + "_"
-    pattern = f"{re.escape(title)}(?P<who>[^/]+?){_ATTEMPT}"
+        title = "".join(commonprefix(list(heads)).rpartition("_")[:2])
+    pattern = f"{re.escape(title) or '[^/]*_'}(?P<who>[^/]+?){_ATTEMPT}"
     return Format("Blackboard", re.compile(pattern), _blackboard)
 
 
@@ -130,6 +131,7 @@ _MOODLE = Format(
     "Moodle",
     re.compile(r"(?P<name>[^/]*?)_(?P<who>\d+)_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)"),
     _moodle,
+    lambda matches: len({match["name"] for match, _ in matches}) == 1,
 )
 _CANVAS = Format(
     "Canvas",
@@ -138,6 +140,7 @@ _CANVAS = Format(
         r"(?:(?P<upload>[1-9]\d{0,30})_(?P<file>[^/]+)|(?P<typed>(?:text|link)\.html))"
     ),
     _canvas,
+    _under_one_name,
 )
 
 
@@ -148,8 +151,8 @@ def from_lms(entries: list[Entry], collected: Collected) -> list[HandIn] | None:
         known = {entry.origin for matches in groups.values() for _, entry in matches}
         strays = [entry for entry in entries if entry.origin not in known]
         # Canvas's names are plain enough to turn up by chance among others.
-        needed = sum(entry.is_notebook for entry in strays) if lms is _CANVAS else 0
-        if known and len(known) >= needed:
+        work = [entry.origin in known for entry in entries if entry.is_notebook or entry.is_zip]
+        if known and (lms is not _CANVAS or 2 * sum(work) >= len(work)):
             collected.leave(strays, f"its name does not say whose it is, as {lms.name}'s do")
             return [lms.read(matches, collected) for matches in groups.values()]
     return None

@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 from grader.collect.archive import MB, Entry, Refused, check_limits, zip_entries
 from grader.collect.exchange import SECRET
 from grader.collect.handin import Collected, HandIn, renamed
-from grader.course.receipt import TIMESTAMP, Receipt
+from grader.course.deadlines import parse_time
+from grader.course.receipt import RECEIPT, TIMESTAMP, Receipt
 from grader.files import replacing
 
 # For one student, with what is inside their zips.
@@ -42,7 +43,7 @@ def store(hand_in: HandIn, folder: Path, keep: Path, collected: Collected) -> No
     old = Receipt.read(folder)
     if old == receipt:
         return
-    if _superseded(receipt, [old, *map(Receipt.read, keep.glob("[0-9]*"))]):
+    if _superseded(hand_in, old, folder):
         collected.leave(hand_in.files, "later work by this student was collected before")
         return
     if folder.exists():
@@ -59,12 +60,15 @@ def store(hand_in: HandIn, folder: Path, keep: Path, collected: Collected) -> No
         receipt.write(draft)
 
 
-def _superseded(new: Receipt, history: list[Receipt]) -> bool:
-    """Whether this is old work. The exchange offers its work again at every run, even after
-    a download has replaced it."""
-    versions = [each.version for each in history if each.source == new.source]
-    return 0 < new.version < max(versions, default=0) or (
-        new.source == "exchange" and new in history
+def _superseded(hand_in: HandIn, old: Receipt, folder: Path) -> bool:
+    new = hand_in.receipt
+    if new.source == old.source:
+        return 0 < new.version < old.version
+    # The exchange offers its work again at every run, also after a download has replaced it.
+    return (
+        new.source == "exchange"
+        and bool(old.source)
+        and parse_time(hand_in.timestamp).timestamp() < (folder / RECEIPT).stat().st_mtime
     )
 
 

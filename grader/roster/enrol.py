@@ -8,6 +8,7 @@ from grader.course.folder import Course
 from grader.course.receipt import Receipt
 from grader.errors import UserError
 from grader.files import remove_tree
+from grader.record.store import Store
 from grader.record.students import read_students, record_moves, record_students
 from grader.roster.person import Person, seat
 from grader.roster.register import Register
@@ -48,6 +49,9 @@ def save_register(course: Course, register: Register, moves: Iterable[Move] = ()
     for assignment, old, new in steps:
         for place in (course.submitted, course.autograded, course.feedback):
             _rename(place(assignment, old), place(assignment, new))
+        for kind in Store(course, assignment).folder.glob("*/"):  # what grading found
+            with suppress(FileNotFoundError):
+                (kind / f"{old}.json").replace(kind / f"{new}.json")
     gone = set(register.merged)
     for assignment, old, new in moves:
         register.notes.append(f"The work on {assignment} that was under {old} is {new}'s.")

@@ -98,9 +98,16 @@ def test_a_plain_folder(course, tmp_path, names):
     assert found == {"ann": ["A"], "ann[2]": ["B"]}
 
 
-def test_a_year_in_plain_names_is_not_a_canvas_id(course):
-    collected = take(course, {"ann_2027_1_a.ipynb": "A", "bo_2027_1_a.ipynb": "B"})
-    assert len(collected.students) == 2
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("ann_2027_1_a.ipynb", "bo_2027_1_a.ipynb"),
+        ("ann/ps_1_2_a.ipynb", "bo/ps_1_2_a.ipynb"),
+        ("ann/a.ipynb", "bo/a.ipynb", "bo/run_1_2_a.csv", "bo/run_1_3_a.csv"),
+    ],
+)
+def test_numbers_in_plain_names_are_not_canvas_ids(course, names):
+    assert len(take(course, dict.fromkeys(names, "A")).students) == 2
 
 
 @pytest.mark.parametrize(
