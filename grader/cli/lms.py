@@ -51,7 +51,7 @@ def export(
     from grader.course.folder import Course
     from grader.course.settings import check_names, read_settings
     from grader.export import feedback
-    from grader.export.gradebook import GradebookFile
+    from grader.export.gradebook import GradebookFile, named
     from grader.publish import publish
 
     course = Course.open()
@@ -73,7 +73,7 @@ def export(
             print(f"{out}: filled in {book.column.title!r} for {_students(filled.count)}.")
             _show("Not filled in:", filled.blank)
             notes += filled.notes
-        flags = [(r.name or r.student_id, flag) for r in results for flag in r.flags]
+        flags = [(named(r.name, r.student_id), flag) for r in results for flag in r.flags]
         _show("Look at these before you upload:", flags)
         for note in notes:
             print(note)

@@ -65,7 +65,7 @@ class GradebookFile:
         by_id = {result.student_id: result for result in results}
         for row, student in self.owners.items():
             result = by_id.get(student) or Result(student, MISSING, 0)
-            label = _label(listing.people[row].name, student)
+            label = named(listing.people[row].name, student)
             was = listing.cell(row, column.at)
             if was.upper() == "EX":
                 filled.blank.append((label, "excused in the LMS"))
@@ -86,7 +86,7 @@ class GradebookFile:
                 filled.count += 1
         listed = set(self.owners.values())
         filled.blank += [
-            (_label(result.name, result.student_id), "handed in work, but has no row in the file")
+            (named(result.name, result.student_id), "handed in work, but has no row in the file")
             for result in results
             if result.status != MISSING and result.student_id not in listed
         ]
@@ -98,5 +98,5 @@ def _scaled(score: float, max_score: float, maximum: float | None) -> float:
     return score * maximum / max_score if maximum and max_score else score
 
 
-def _label(name: str, student: str) -> str:
+def named(name: str, student: str) -> str:
     return f"{name} ({student})" if name else student
