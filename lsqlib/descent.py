@@ -164,7 +164,7 @@ def _fewer_rows(X: Array, y: Array, steps: int) -> tuple[Array, Array]:
     m, n = X.shape
     if m < max(1000, 4 * n) or steps < 4 * n:
         return X, y
-    R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+    R = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
     return R[:, :n].copy(), R[:, n].copy()
 
 

@@ -22,13 +22,14 @@ class Features:
     basis: Basis | None
     intercept: bool
     has_ones: bool  # x's first column is the intercept's column of ones
+    name: str  # what the caller's argument is called
 
     def rows(self, x: Array, Y: Array | None = None) -> Problem:
         """The engine's view of an (m, width) array; without Y, rows to predict."""
         Y = np.empty((len(x), 0)) if Y is None else Y
         if self.basis is None and not self.has_ones:
-            return Problem(x, Y, self.intercept, name="x", columns=self.labels)
-        x = inputs.require_finite(x, "x", self.labels)[:, int(self.has_ones) :]
+            return Problem(x, Y, self.intercept, name=self.name, columns=self.labels)
+        x = inputs.require_finite(x, self.name, self.labels)[:, int(self.has_ones) :]
         if self.basis is None:
             return Problem(x, Y, self.intercept)
         x = x.astype(np.float64, copy=False)
@@ -105,7 +106,7 @@ class Examples:
         could_be_ones = intercept and (x.shape[1] > 1 or (basis is None and len(x) > 1))
         has_ones = bool(could_be_ones and x[0, 0] == x[-1, 0] == 1 and (x[:, 0] == 1).all())
         basis = None if basis is None else as_basis(basis)
-        features = Features(x.shape[1], labels, basis, bool(intercept), has_ones)
+        features = Features(x.shape[1], labels, basis, bool(intercept), has_ones, name)
         return cls(x, y, weights, features, targets)
 
     def problem(self, lam: float, standardize: bool) -> Problem:

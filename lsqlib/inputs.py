@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from lsqlib.table import Table
 
-Array = NDArray[np.float64]
+# Always float64 at run time; NumPy's own annotations promise only "floating" from np.linalg.
+Array = NDArray[np.floating[Any]]
 
 
 def as_floats(value: ArrayLike, name: str, any_real_type: bool = False) -> Array:

@@ -60,19 +60,22 @@ def solve(problem: Problem, start: Solution | None) -> Solution:
 
 
 def rank_cutoff(m: int) -> float:
-    """Singular values below this share of the largest are QR's own rounding noise."""
-    return EPS * (8 + sqrt(min(m, 4096)))
+    """Singular values below this share of the largest are QR's own rounding noise.
+
+    For constant columns the noise grows with the rows, up to the size of `_triangle`'s blocks.
+    """
+    return EPS * (8 + min(m, 1024) / 10)
 
 
 def _triangle(system: Scaled) -> Array:
     """The R of [X Y] = QR, from blocks that fit in the cache and then from their stacked Rs."""
     width = len(system.table)
     stack = system.weighted(system.table).T
-    rows = max(2**13 // width, 512, 40 * width)
+    rows = max(1024, 40 * width)
     while len(stack) > rows:
         blocks = row_blocks(len(stack), rows)
         stack = np.vstack([np.linalg.qr(stack[block], mode="r") for block in blocks])
-    return np.linalg.qr(stack, mode="r")
+    return np.asarray(np.linalg.qr(stack, mode="r"))
 
 
 def _inverse_if_full_rank(R: Array, cutoff: float) -> Array | None:

@@ -34,7 +34,7 @@ def attempt(problem: Problem) -> tuple[Solution | None, bool]:
         return None, False
 
     theta = inverse.solve(moments)
-    mean = moments[0] / gram[0, 0] * first
+    mean = moments[0] / gram[0, 0] if first else np.zeros_like(y_squares)
     rss = np.maximum(y_squares + np.vecdot(theta.T, (gram @ theta - 2 * moments).T), 0)
     tss = y_squares - mean * moments[0]
     # Refinement has nothing to win where the columns are nearly orthogonal, unless the fit is so

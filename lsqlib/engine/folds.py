@@ -71,8 +71,8 @@ class FoldFitter:
             slope[0] += residuals.sum(axis=0)
             slope[1:] += self.X[run].T @ residuals
         theta[used] += inverse.solve(slope[used])
-        train = sum(np.sum(self._residuals(run, theta) ** 2) for run in runs)
-        return train / (size * theta.shape[1]), np.mean(self._residuals(held, theta) ** 2)
+        train = sum(float(np.sum(self._residuals(run, theta) ** 2)) for run in runs)
+        return train / (size * theta.shape[1]), float(np.mean(self._residuals(held, theta) ** 2))
 
     def _keeps_its_digits(
         self, sums: Array, outer: Array, spreads: Array, inverse: Inverse

@@ -59,7 +59,9 @@ def solve(
     if moved(shortest.residuals, by=1e-9):
         # The columns only nearly depend on each other, and sharing would spoil the fit.
         return Outcome(plain, root, rate, dependent, sorted(spare.tolist()))
-    return Outcome(shortest, share @ unit_root, rate, dependent, [])
+    root = share @ unit_root
+    rate += 4 * EPS * float(np.linalg.norm(root * norms[:, None]))
+    return Outcome(shortest, root, rate, dependent, [])
 
 
 def independent_first(

@@ -131,7 +131,7 @@ def _unpenalised(
             return None
         # 1 − h has cancelled. It is also the squared length of what the fit cannot reach of a
         # spike at that example, and measured that way it keeps its digits.
-        spikes = np.zeros((len(U), len(tight)))
+        spikes: Array = np.zeros((len(U), len(tight)))
         spikes[tight, np.arange(len(tight))] = 1
         spikes = outside(outside(spikes))
         spikes[:, lengths(spikes) < 1e-13] = 0

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsqlib.engine import extended
+from lsqlib.engine.gram import Inverse
 from lsqlib.engine.problem import Problem, Solution, lengths, row_blocks
 from lsqlib.inputs import Array
 
@@ -44,7 +45,7 @@ class Corrections:
 
 def is_rough(solution: Solution) -> bool:
     """Whether `root` needs correcting before statistics are built on it."""
-    return solution.rank > 0 and solution.root_error > 1e-12
+    return solution.rank > 0 and solution.root_error > 3e-11
 
 
 def needs_data(problem: Problem, solution: Solution) -> bool:
@@ -59,14 +60,23 @@ def corrections(problem: Problem, solution: Solution) -> Corrections:
     Q = whiten(problem, solution)
     if problem.weights is not None:
         Q *= np.sqrt(problem.weights)[:, None]
-    gram = Q.T @ Q
+    R = _triangle(Q)
     P = problem.lam**0.5 * problem.penalty[:, None] * solution.root[int(problem.intercept) :]
-    inverse = np.linalg.inv(np.linalg.cholesky(gram + P.T @ P).T)
+    inverse = np.linalg.inv(_triangle(np.vstack([R, P])))
     if not problem.lam:
         return Corrections(inverse, inverse, solution.rank)
     # Ridge's θ is M⁻¹Xᵀy, for M = XᵀX + penalty, so its covariance is σ²M⁻¹XᵀXM⁻¹.
-    hat_root = inverse.T @ np.linalg.qr(Q, mode="r").T
+    hat_root = (R @ inverse).T
     return Corrections(inverse, inverse @ hat_root, float(np.sum(hat_root**2)))
+
+
+def _triangle(A: Array) -> Array:
+    """R with RᵀR = AᵀA: by Cholesky if A is as near to orthogonal as it usually is here."""
+    with np.errstate(all="ignore"):
+        inverse = Inverse.of(A.T @ A) if A.size else None
+    if inverse is None or inverse.worst > 1e3:
+        return np.asarray(np.linalg.qr(A, mode="r"))
+    return np.linalg.inv(inverse.root) * inverse.norms.T
 
 
 def _plain_product(rows: Problem, B: Array) -> Array:

@@ -290,3 +290,11 @@ def test_importing_and_fitting_load_nothing_heavy():
     script = "import sys, lsqlib; lsqlib.fit([1, 2, 4], [1, 2, 3]).stderr; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"scipy", "matplotlib", "IPython", "pandas"} & set(loaded)
+
+
+@pytest.mark.parametrize("m", [100, 1024, 2048, 9000])
+def test_rounding_in_long_constant_columns_does_not_hide_their_dependence(m):
+    for constant in np.random.default_rng(m).random(20):
+        with pytest.warns(RankWarning):
+            theta = solve(np.full((m, 2), [1, constant]), np.ones(m))
+        assert_allclose(theta, np.array([1, constant]) / (1 + constant**2))
