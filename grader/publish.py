@@ -6,6 +6,7 @@ from grader.feedback.page import write_feedback
 from grader.record.penalties import record_penalties
 from grader.record.reading import read_results
 from grader.record.result import Result
+from grader.report.page import write_report
 
 
 def publish(course: Course, assignment: str) -> list[Result]:
@@ -14,4 +15,5 @@ def publish(course: Course, assignment: str) -> list[Result]:
         record_penalties(course, assignment, results)
         write_feedback(course, assignment, results)
         write_grades_csv(course, assignment, results)
+        write_report(course, assignment, results)
     return results

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from grader.cli import authoring, gradescope, grading, learning, lms
+from grader.cli import authoring, gradescope, grading, learning, lms, marking
 from grader.errors import UserError
 
 INTERRUPTED = 130  # how typer ends after Ctrl-C
@@ -28,6 +28,7 @@ app.command()(authoring.verify)
 app.command()(authoring.release)
 app.command()(grading.grade)
 app.command()(grading.regrade)
+app.command()(marking.mark)
 app.command()(grading.demo)
 app.command()(lms.roster)
 app.command()(lms.export)

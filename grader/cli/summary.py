@@ -15,6 +15,7 @@ from grader.course.folder import Course
 from grader.grading.assignment import Run, grade_assignment
 from grader.publish import publish
 from grader.record.result import NEEDS_MARKING, UNREADABLE, Result
+from grader.report.page import report_path
 
 LISTED = 12  # lines under a heading; grades.csv and the report have them all
 
@@ -38,6 +39,7 @@ def grade_and_tell(course: Course, assignment: str, **options: Any) -> None:
     if options.get("release_again") and not run.changes:
         print("Nobody's score changed.")
     places = {
+        "Report": report_path(course, assignment),
         "Grades": course.root / "grades.csv",
         "Feedback": course.root / course.directory.feedback_directory,
     }

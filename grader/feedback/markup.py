@@ -1,92 +1,139 @@
-"""Markdown, maths and code as HTML that is safe whoever wrote it, and needs no network."""
+"""Markdown and code as HTML that is safe whoever wrote it, and needs no network."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 
 import mistune
 import nh3
-from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-LONGEST = 20_000  # characters; a longer text is shown as it is, since parsing it could be slow
-_MATHML = """math mi mn mo mrow ms mspace mtext mfrac msqrt mroot msub msup msubsup mover munder
-    munderover mtable mtr mtd mstyle mpadded mphantom menclose"""
-_MATHML_ATTRIBUTES = """display displaystyle mathvariant stretchy fence form accent width lspace
-    rspace columnalign linethickness minsize maxsize movablelimits"""
-_MATHS = re.compile(
-    r"(?P<code>```.*?```|`[^`\n]+`|\\\$)|\$\$(?P<block>.+?)\$\$"
-    r"|(?P<environment>\\begin\{(?P<name>equation|align|gather)\*?\}.+?\\end\{(?P=name)\*?\})"
-    r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+)\$",
+from grader.feedback import maths
+from grader.feedback.allowance import INLINE_PICTURE, LONGEST
+
+Pictures = Mapping[str, str]  # data: addresses, by the address that the Markdown gives
+
+_PIECES = re.compile(
+    r"(?P<code>```.*?```|~~~.*?~~~|``[^\n]+?``|`[^`\n]+`)|(?P<dollar>\\\\?\$)"
+    r"|\$\$(?P<block>.+?)\$\$|\\\\\[(?P<bracketed>.{1,3000}?)\\\\\]"
+    r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.{1,3000}?\\end\{(?P=name)\})"
+    # "$5 or $10" and "$5 for each $x$" begin with a price.
+    r"|\$(?!\d[^$]*\s\$)(?P<inline>(?:\\.|[^$\n\\]|\n(?!\n))+)\$(?!\d)",
     re.DOTALL,
 )
 _SLOT = "\N{OBJECT REPLACEMENT CHARACTER}"
+_BARE_TAG = re.compile(r"&lt;(br ?/?|/?(?:b|i|u|em|strong|sub|sup))&gt;")
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True, style="friendly")
 CODE_STYLE = Markup("\n".join(_FORMATTER.get_token_style_defs(".code")))
 
 
-def _keep(tag: str, attribute: str, value: str) -> str | None:
-    """A page loads nothing: the only pictures are those that it holds itself."""
-    if attribute == "src":
-        return value if re.match(r"data:image/(png|jpeg);base64,", value) else None
-    if attribute == "href":
-        return value if value.startswith(("https://", "http://")) else None
-    return value
+class _StudentsRenderer(mistune.HTMLRenderer):
+    """Shows tags as text, so that `a<b and c>d` loses nothing. Bare <br> or <sup> still work."""
+
+    def inline_html(self, html: str) -> str:
+        shown = super().inline_html(html)
+        return html if _BARE_TAG.fullmatch(shown) else shown
 
 
-_CLEANER = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS | set(_MATHML.split()),
-    attributes=nh3.ALLOWED_ATTRIBUTES
-    | dict.fromkeys(_MATHML.split(), {*_MATHML_ATTRIBUTES.split()}),
-    attribute_filter=_keep,
-    url_schemes={"http", "https", "data"},
-)
-_PARSERS = {
-    trusted: mistune.create_markdown(escape=not trusted, plugins=["table", "strikethrough"])
-    for trusted in (True, False)
-}
+def _parser(renderer: mistune.HTMLRenderer) -> mistune.Markdown:
+    return mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough"])
 
 
-@lru_cache(maxsize=512)
-def markdown(text: str, trusted: bool = False) -> Markup:
+# The cleaner judges addresses, so the parser need not.
+_TRUSTED = _parser(mistune.HTMLRenderer(escape=False, allow_harmful_protocols=True))
+_STUDENTS = _parser(_StudentsRenderer(escape=True, allow_harmful_protocols=True))
+# A reference repeats its address at each use, so that a short text could fill megabytes.
+_STUDENTS.block.register("ref_link", None, lambda *_: None)
+
+
+def markdown(text: str, trusted: bool = False, pictures: Pictures | None = None) -> Markup:
     """HTML for Markdown with TeX. In text that is not `trusted`, HTML tags are shown as text."""
-    if len(text) > LONGEST and not trusted and "base64," not in text:
-        return Markup("<pre>{}</pre>").format(text)
-    formulas = []
-
-    def set_aside(found: re.Match[str]) -> str:  # or Markdown would take * and _ for emphasis
-        if found["code"]:
-            return found[0]
-        tex = found["inline"] or found["block"] or found["environment"]
-        formulas.append(_mathml(tex, "inline" if found["inline"] else "block"))
-        return _SLOT
-
-    html = str(_PARSERS[trusted](_MATHS.sub(set_aside, text.replace(_SLOT, ""))))
-    rest = iter(formulas)
-    return Markup(_CLEANER.clean(re.sub(_SLOT, lambda _: next(rest, ""), html)))
+    text, pasted = _without_inline_pictures(text)
+    if len(text) > LONGEST and not trusted:
+        return as_typed(text)
+    if pasted or (pictures and ("![" in text or "<img" in text)):
+        return Markup(_cleaner({**(pictures or {}), **pasted}).clean(_uncleaned(text, trusted)))
+    return _without_pictures(text, trusted)
 
 
-def with_images(text: str, images: dict[str, Any]) -> str:
-    """Markdown with its pasted pictures written into it."""
-    for name, bundle in images.items():
-        for kind, data in bundle.items():
-            for spelling in (name, name.replace(" ", "%20")):
-                text = text.replace(f"(attachment:{spelling})", f"(data:{kind};base64,{data})", 1)
-    return text
+def attached(attachments: Mapping[str, Any]) -> dict[str, str]:
+    """The pictures pasted into a notebook's cell."""
+    return {
+        f"attachment:{name}": f"data:{kind};base64,{''.join(data)}"
+        for name, bundle in attachments.items()
+        for kind, data in bundle.items()
+        if kind.startswith("image/")
+    }
+
+
+def as_typed(text: str) -> Markup:
+    return Markup('<pre class="typed">{}</pre>').format(text)
+
+
+def note(text: str) -> Markup:
+    """One of the grader's own sentences, which may quote a file's name. Only `code` is marked."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @lru_cache(maxsize=512)
 def code(source: str) -> Markup:
-    return (
-        escape(source) if len(source) > LONGEST else Markup(highlight(source, _LEXER, _FORMATTER))
+    return Markup(f'<pre class="code">{highlight(source, _LEXER, _FORMATTER)}</pre>')
+
+
+def _without_inline_pictures(text: str) -> tuple[str, dict[str, str]]:
+    pictures: dict[str, str] = {}
+
+    def set_aside(found: re.Match[str]) -> str:
+        pictures[name := f"attachment:pasted-{len(pictures)}"] = found[0]
+        return name
+
+    return INLINE_PICTURE.sub(set_aside, text), pictures
+
+
+@lru_cache(maxsize=512)
+def _without_pictures(text: str, trusted: bool) -> Markup:
+    return Markup(_CLEANER.clean(_uncleaned(text, trusted)))
+
+
+@lru_cache(maxsize=64)
+def _uncleaned(text: str, trusted: bool) -> str:
+    formulas: dict[str, str] = {}
+
+    def set_aside(found: re.Match[str]) -> str:  # or Markdown would take * and _ for emphasis
+        if found["code"] or found["dollar"]:
+            return found["code"] or "$"
+        tex = found["inline"] or found["block"] or found["bracketed"] or found["environment"]
+        formulas[slot := f"{_SLOT}{len(formulas)}{_SLOT}"] = maths.mathml(tex, not found["inline"])
+        return slot
+
+    parser = _TRUSTED if trusted else _STUDENTS
+    try:
+        html = str(parser(_PIECES.sub(set_aside, text.replace(_SLOT, ""))))
+    except RecursionError:
+        return as_typed(text)
+    return re.sub(rf"{_SLOT}\d+{_SLOT}", lambda slot: formulas.pop(slot[0], ""), html)
+
+
+def _cleaner(pictures: dict[str, str]) -> nh3.Cleaner:
+    def keep(tag: str, attribute: str, value: str) -> str | None:
+        if attribute == "src":  # a page loads nothing, and holds each picture once
+            return pictures.pop(unquote(value).removeprefix("./"), None)
+        if attribute == "href":
+            return value if value.startswith(("https://", "http://")) else None
+        return value
+
+    return nh3.Cleaner(
+        tags=nh3.ALLOWED_TAGS | maths.TAGS,
+        attributes=nh3.ALLOWED_ATTRIBUTES | dict.fromkeys(maths.TAGS, maths.ATTRIBUTES),
+        attribute_filter=keep,
+        url_schemes={"http", "https", "attachment"},
+        allowed_classes={"pre": {"typed"}},
     )
 
 
-def _mathml(tex: str, display: str) -> str:
-    try:
-        return convert(tex, display=display)
-    except Exception:  # the converter has an exception class for each kind of bad TeX
-        return f"<code>{escape(tex)}</code>"
+_CLEANER = _cleaner({})

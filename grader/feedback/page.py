@@ -8,6 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grader.course.folder import Course
 from grader.feedback import markup
+from grader.feedback.allowance import Allowance
+from grader.feedback.pictures import given_pictures
 from grader.files import remove_tree, replacing
 from grader.record.result import MISSING, NOT_GRADED, Result
 from grader.record.store import Store
@@ -18,17 +20,31 @@ def templates(*folders: Path) -> Environment:
     """Templates from `folders`, which may extend base.html and use these filters."""
     loader = FileSystemLoader([*folders, Path(__file__).parent])
     environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+        loader=loader,
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
     )
-    environment.filters |= {"markdown": markup.markdown, "code": markup.code}
-    environment.filters |= {"with_images": markup.with_images, "points": "{:.4g}".format}
+    environment.filters |= {"markdown": markup.markdown, "code": markup.code, "note": markup.note}
+    environment.filters |= {"attached": markup.attached, "points": points, "counted": counted}
+    environment.filters["as_typed"] = markup.as_typed
     environment.globals["code_style"] = markup.CODE_STYLE
     return environment
+
+
+def points(number: float) -> str:
+    return f"{round(number, 2):,g}"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{points(number)} {noun}{'s' * (number != 1)}"
 
 
 def write_feedback(course: Course, assignment: str, results: list[Result]) -> None:
     store = Store(course, assignment)
     written, digests = store.read("feedback") or {}, {}
+    pictures = given_pictures(course, assignment)
     store.write("feedback", {})  # if this run is killed, no page counts as up to date
     for result in results:
         student, folder = result.student_id, course.feedback(assignment, result.student_id)
@@ -43,14 +59,25 @@ def write_feedback(course: Course, assignment: str, results: list[Result]) -> No
             # nbgrader's exchange looks for a page by the name of each notebook.
             notebooks = store.read(f"shown/{student}") or {}
             names = notebooks or [path.stem for path in course.source(assignment).glob("*.ipynb")]
-            page = render(assignment, result, notebooks)
+            page = render(assignment, result, notebooks, pictures)
             with replacing(folder) as draft:
                 for name in names:
                     (draft / f"{name}.html").write_text(page, encoding="utf-8", errors="replace")
     store.write("feedback", digests)
 
 
-def render(assignment: str, result: Result, notebooks: dict[str, list[dict[str, object]]]) -> str:
-    items = {(item.notebook, item.cell): item for item in result.items}
+def render(
+    assignment: str,
+    result: Result,
+    notebooks: dict[str, list[dict[str, object]]],
+    pictures: markup.Pictures | None = None,
+) -> str:
     template = templates().get_template("page.html")
-    return template.render(assignment=assignment, result=result, notebooks=notebooks, items=items)
+    return template.render(
+        assignment=assignment,
+        result=result,
+        notebooks=notebooks,
+        items={(item.notebook, item.cell): item for item in result.items},
+        pictures=pictures or {},
+        allowance=Allowance(),
+    )

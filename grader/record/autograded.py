@@ -1,44 +1,25 @@
 """The notebook that nbgrader's formgrader shows to a marker."""
 
 import json
-import re
 from collections.abc import Mapping
 
 from grader.course.master import Node
+from grader.feedback.allowance import Allowance
+from grader.feedback.inert import inert
 from grader.rebuild.assemble import Cell, Rebuilt
 from grader.record.result import Item
 from grader.run.notebook import Output, Ran
 
-# Tags, links and the TeX commands that make either. A picture pasted into the cell may stay.
-_MARKUP = re.compile(
-    r"<(?=[A-Za-z/!?])|\](?=[(:])(?!\(attachment:[\w.%-]+\))|(?<=[`~]{3})(?=[ \t]*mermaid)"
-    r"|\\(?=href|require|style|class|cssId|unicode|mmlToken|bbox)",
-    re.IGNORECASE,
-)
-
-
-def inert(markdown: str) -> str:
-    """A student's Markdown with a space in each tag and link, since the formgrader runs them."""
-    harmless = _MARKUP.sub(lambda found: f"{found[0]} " if found[0] else "text ", markdown)
-    # A picture's label and a code block's language end up inside an attribute.
-    harmless = re.sub(r"!\[[^\]]*\](?=\(attachment:)|\](?=\(attachment:)", _picture, harmless)
-    return re.sub(r"(?<=[`~]{3})[^\n`~]*[\"'<>][^\n]*", "", harmless)
-
-
-def _picture(found: re.Match[str]) -> str:
-    return "![picture]" if found[0] != "]" else "] "
-
 
 def autograded_notebook(notebook: Rebuilt, ran: list[Ran], items: Mapping[Cell, Item]) -> str:
-    cells = []
+    cells, allowance = [], Allowance()
     for number, (cell, run) in enumerate(zip(notebook.cells, ran, strict=True)):
         kind = "code" if cell.is_code else "markdown"
         node: Node = dict(cell.master.node) if cell.master else {"cell_type": kind, "metadata": {}}
         node["id"] = f"cell-{number}"
         if cell.is_students:
-            node["source"] = cell.source if cell.is_code else inert(cell.source)
-            if cell.images and not cell.is_code:
-                node["attachments"] = node.get("attachments", {}) | cell.images
+            pasted = node.get("attachments", {}) | cell.images
+            node["source"] = cell.source if cell.is_code else inert(cell.source, pasted, allowance)
         if cell.is_code:
             node["execution_count"] = None
             node["outputs"] = _outputs(run, items.get(cell))

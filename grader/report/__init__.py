@@ -1,0 +1,1 @@
+"""The class report: whom to contact, and what to teach again."""
