@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import track
 
 from grader.collect import Collected
+from grader.collect.store import LITTER
 from grader.course.folder import Course
 from grader.grading.assignment import Run, grade_assignment
 from grader.publish import publish
@@ -24,7 +25,11 @@ def tell_collected(collected: Collected) -> None:
     if collected.students:
         print(f"Collected the work of {_count(len(collected.students), 'student')}.")
     _tell("Notes", collected.notes, most=None)
-    _tell("Files not assigned", [f"{file}: {why}" for file, why in collected.unassigned], most=None)
+    left = [f"{file}: {why}" for file, why in collected.unassigned if LITTER not in why]
+    litter = [f"{file}: {why}" for file, why in collected.unassigned if LITTER in why]
+    if len(litter) > LISTED:
+        litter = [f"{len(litter)} files {LITTER}, such as {litter[0].partition(': ')[0]}"]
+    _tell("Files not assigned", left + litter, most=None)
 
 
 def grade_and_tell(course: Course, assignment: str, **options: Any) -> None:

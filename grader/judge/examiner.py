@@ -19,8 +19,8 @@ class Examiner:
     def __init__(self, call: Caller) -> None:
         self._call = call
         self._verdicts: dict[str, Verdict] = {}
-        self._stand_ins: dict[str, StandIns] = {}
-        self._helpers: dict[str, list[Exercise]] = {}
+        self._helpers: dict[str, StandIns] = {}  # right versions of the earlier answers each uses
+        self._helped: set[str] = set()  # the exercises that were judged with those
 
     def visible(self, exercise: Exercise) -> Verdict:
         """The verdict on the inputs that every student can see."""
@@ -33,12 +33,10 @@ class Examiner:
         verdict = self.visible(exercise)
         if not verdict.passed or not cases:
             return verdict
-        stand_ins = self._stand_ins.get(exercise.name, {})
-        found, _ = self._try(exercise, cases, stand_ins)
-        # A helper may be wrong on fresh inputs alone; that too costs only its own points.
-        helpers = self._helpers[exercise.name]
-        if not found.passed and helpers:
-            found, _ = self._try(exercise, cases, {each.name: each.answer for each in helpers})
+        helpers, helped = self._helpers[exercise.name], exercise.name in self._helped
+        found, _ = self._try(exercise, cases, helpers if helped else {})
+        if helpers and not (found.passed or helped):  # a helper may be wrong on these inputs alone
+            found, _ = self._try(exercise, cases, helpers)
         if found.passed:
             return verdict
         for mistake in exercise.mistakes:
@@ -52,25 +50,29 @@ class Examiner:
 
     def _judge_visible(self, exercise: Exercise) -> Verdict:
         verdict, trial = self._try(exercise, exercise.visible_cases, {})
-        helpers = self._helpers[exercise.name] = [
-            earlier
-            for earlier in exercise.earlier
-            # A function that hung could not say which helpers it uses.
-            if (earlier.name in trial.helpers or (trial.stopped and not trial.helpers))
-            and earlier.name not in exercise.off_limits
-        ]
-        if verdict.passed:
+        unknown = trial.stopped and not trial.helpers  # it hung before it could say what it uses
+        helpers = self._helpers[exercise.name] = {
+            each.name: each.answer
+            for each in exercise.earlier
+            if (unknown or each.name in trial.helpers) and each.name not in exercise.off_limits
+        }
+        if verdict.passed or not helpers:
             return verdict
-        faulty = {each.name: each.answer for each in helpers if not self.visible(each).passed}
-        if not faulty:
+        used = (each for each in exercise.earlier if each.name in helpers)
+        faulty = [each.name for each in used if not self.visible(each).passed]
+        if not faulty and verdict.fault in ("off limits", "stopped"):
             return verdict
-        self._stand_ins[exercise.name] = faulty
-        verdict, trial = self._try(exercise, exercise.visible_cases, faulty)
-        if trial.stopped:
+        # Even a helper that passed its own check may be wrong on this exercise's inputs.
+        helped, trial = self._try(exercise, exercise.visible_cases, helpers)
+        if trial.stopped or not (faulty or helped.passed):
             return verdict
-        names = " and ".join(f"`{name}`" for name in faulty)
-        note = f"(Checked with the course's {names} in place of yours, which is not right yet.)"
-        return replace(verdict, message=f"{verdict.message} {note}".strip())
+        self._helped.add(exercise.name)
+        names = [name for name in faulty or helpers if name in trial.helpers]
+        names_text = " and ".join(f"`{name}`" for name in names)
+        note = (
+            f"(Checked with the course's {names_text} in place of yours, which is not right yet.)"
+        )
+        return replace(helped, message=f"{helped.message} {note}".strip()) if names else helped
 
     def _try(
         self, exercise: Exercise, cases: Sequence[Case], stand_ins: StandIns

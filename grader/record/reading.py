@@ -6,7 +6,7 @@ from nbgrader import api
 
 from grader.course.deadlines import Lateness, lateness
 from grader.course.folder import Course
-from grader.course.settings import read_settings
+from grader.course.settings import check_names, read_settings
 from grader.grading.digests import work_digest
 from grader.grading.graded import key_of
 from grader.record.result import GRADED, MISSING, NEEDS_MARKING, NOT_GRADED, UNREADABLE, Result
@@ -17,6 +17,7 @@ from grader.record.store import Findings, Store
 def read_results(course: Course, assignment: str) -> list[Result]:
     """A result for everyone who is on the roster or handed in, by student id."""
     settings, store = read_settings(course.root), Store(course, assignment)
+    check_names(settings, course.assignments(), [])  # a misspelt deadline would never apply
     basis, handed_in = (store.read("run") or {}).get("basis"), set(course.students(assignment))
     with course.gradebook() as book:
         db = book.db
