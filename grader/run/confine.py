@@ -43,13 +43,18 @@ def unavailable() -> str:
     if sys.platform != "linux":
         return "it needs Linux"
     import landlockpy
-    import seccompy
 
     if not landlockpy.supported() or landlockpy.abi_version() < LANDLOCK_ABI:
         return "it needs Linux 6.2 or newer, with Landlock switched on"
-    if os.uname().machine not in ("x86_64", "aarch64") or not seccompy.supported():
+    if not seccomp_works():
         return "it needs seccomp on an x86-64 or ARM64 processor"
     return ""
+
+
+def seccomp_works() -> bool:
+    import seccompy
+
+    return os.uname().machine in ("x86_64", "aarch64") and seccompy.supported()
 
 
 class Confinement:
@@ -70,24 +75,14 @@ class Confinement:
                 self._files.allow_path(path, rights if path.is_dir() else AccessFS.READ_FILE)
         self._files.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         self._files.allow_path(scratch.parent, reading | self._writing)
-        self._calls = _call_filter()
+        self._calls = call_filter()
         self._libc = ctypes.CDLL(None)
 
     def enter(self) -> None:
-        import resource
-
         from landlockpy import AccessFS, Ruleset
 
         self._libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-        for kind, most in {
-            resource.RLIMIT_AS: address_space(self._limits.memory_mb) + HEADROOM,
-            resource.RLIMIT_FSIZE: self._limits.file_mb * MEGABYTE,
-            resource.RLIMIT_NOFILE: OPEN_FILES,
-            resource.RLIMIT_CORE: 0,
-        }.items():
-            hard = resource.getrlimit(kind)[1]
-            most = most if hard == resource.RLIM_INFINITY else min(most, hard)
-            resource.setrlimit(kind, (most, most))
+        limit_resources(self._limits)
         with self._files:
             self._files.restrict()
         # The scratch folder is made anew for each run, so its rule cannot be prepared.
@@ -96,6 +91,20 @@ class Confinement:
             writes.allow_path(os.devnull, AccessFS.WRITE_FILE)
             writes.restrict()
         self._calls.load()  # type: ignore[attr-defined]
+
+
+def limit_resources(limits: Limits) -> None:
+    import resource
+
+    for kind, most in {
+        resource.RLIMIT_AS: address_space(limits.memory_mb) + HEADROOM,
+        resource.RLIMIT_FSIZE: limits.file_mb * MEGABYTE,
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }.items():
+        hard = resource.getrlimit(kind)[1]
+        most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        resource.setrlimit(kind, (most, most))
 
 
 def readable(hidden: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
@@ -135,7 +144,7 @@ def _all_but(folder: Path, closed: set[Path]) -> Iterator[tuple[Path, bool]]:
                 yield from _all_but(child, {path for path in closed if inside[path] == child.name})
 
 
-def _call_filter() -> object:
+def call_filter() -> object:
     import fcntl
     import socket
     import termios

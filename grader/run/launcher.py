@@ -36,6 +36,7 @@ class Launcher:
 
     `hidden` folders stay unreadable even if they lie inside the Python installation.
     `warm` trades a slower start for faster figures, which pays from the second notebook on.
+    `unprivileged` confines without Landlock, for root alone: see grader.run.unprivileged.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class Launcher:
         confined: bool = True,
         hidden: Iterable[Path] = (),
         warm: bool = True,
+        unprivileged: bool = False,
     ) -> None:
         self.limits, self.confined = limits or Limits(), confined
         self._home = Path(tempfile.mkdtemp(prefix="lsq-")).resolve()
@@ -59,6 +61,7 @@ class Launcher:
                 self._template = self._start_template(theirs)
             setup = {"scratch": str(self._scratch), "limits": asdict(self.limits), "warm": warm}
             setup |= {"confined": confined, "hidden": [str(path) for path in hidden]}
+            setup |= {"unprivileged": unprivileged}
             Channel(self._control).send(json.dumps(setup).encode())
 
     def start(self, files: Mapping[str, Path]) -> Channel:

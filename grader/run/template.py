@@ -19,6 +19,7 @@ from grader.run import kernel
 from grader.run.confine import Confinement
 from grader.run.limits import MEGABYTE, SCRATCH_ENTRIES, SCRATCH_FILES_WORTH, Limits
 from grader.run.shell import Shell
+from grader.run.unprivileged import Unprivileged
 from grader.run.wire import Channel
 
 
@@ -32,7 +33,11 @@ def main(control: socket.socket) -> None:
         if setup["confined"] or setup["warm"]:
             kernel.warm_up(shell)
         hidden = map(Path, setup["hidden"])
-        confinement = Confinement(scratch, hidden, limits) if setup["confined"] else None
+        confinement: Confinement | Unprivileged | None = None
+        if setup["unprivileged"]:
+            confinement = Unprivileged(scratch, limits)
+        elif setup["confined"]:
+            confinement = Confinement(scratch, hidden, limits)
         while True:
             gc.freeze()  # or a copy's first collection would touch, and so copy, every page
             request, descriptors, _, _ = socket.recv_fds(control, 1, 1)
@@ -49,12 +54,17 @@ def main(control: socket.socket) -> None:
                     control.close()
                     _become_kernel(shell, connection, scratch, confinement)
             _supervise(child, control, scratch, room)
+            if isinstance(confinement, Unprivileged):
+                confinement.sweep()
     finally:
         remove_tree(scratch.parents[1])  # the grader may have been killed
 
 
 def _become_kernel(
-    shell: Shell, connection: socket.socket, scratch: Path, confinement: Confinement | None
+    shell: Shell,
+    connection: socket.socket,
+    scratch: Path,
+    confinement: Confinement | Unprivileged | None,
 ) -> None:
     try:
         os.setsid()

@@ -1,0 +1,1 @@
+"""Gradescope: build an assignment's autograder zip, and grade inside it."""
