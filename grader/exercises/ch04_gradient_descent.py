@@ -107,7 +107,7 @@ def step_without_x(x: Array, y: Array, theta: float, alpha: float) -> float:
 
 @step_downhill.mistake("Your step is m times too long: the slope is an average, not a sum.")
 def step_by_sum(x: Array, y: Array, theta: float, alpha: float) -> float:
-    return theta - alpha * np.sum((theta * x - y) * x)
+    return float(theta - alpha * np.sum((theta * x - y) * x))
 
 
 @step_downhill.mistake("That is the step itself. Return the place where it ends: the new θ.")
@@ -1100,7 +1100,7 @@ def curvature_without_m(X: Array, y: Array, theta: Array) -> float:
 @perfect_alpha.mistake("That is the curvature along the gradient. Which α suits that curvature?")
 def curvature_itself(X: Array, y: Array, theta: Array) -> float:
     g = slopes_at(X, y, theta)
-    return np.mean((X @ g) ** 2) / np.sum(g**2)
+    return float(np.mean((X @ g) ** 2) / np.sum(g**2))
 
 
 @perfect_alpha.mistake("‖Xu‖²/m is a curvature only if u has length 1, and the gradient does not.")
@@ -1111,7 +1111,7 @@ def length_forgotten(X: Array, y: Array, theta: Array) -> float:
 @perfect_alpha.mistake("Your α is exactly doubled: it lands just as high on the far side.")
 def lands_opposite(X: Array, y: Array, theta: Array) -> float:
     g = slopes_at(X, y, theta)
-    return 2 * np.sum(g**2) / np.mean((X @ g) ** 2)
+    return float(2 * np.sum(g**2) / np.mean((X @ g) ** 2))
 
 
 @perfect_alpha.mistake(

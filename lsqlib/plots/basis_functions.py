@@ -16,7 +16,7 @@ def families() -> None:
         "Gaussian, width 0.2": (gaussian([0.3, 0.7, 1.1], 0.2), ["c = 0.3", "c = 0.7", "c = 1.1"]),
         "Fourier, period 2": (fourier(1, period=2), ["sin πx", "cos πx"]),
     }
-    fig, axes = figure("x", "φ(x)", columns=2, rows=2, size=(8.4, 5.4))
+    fig, axes = figure("x", "ϕ(x)", columns=2, rows=2, size=(8.4, 5.4))
     for ax, (title, (basis, labels)) in zip(axes.flat, panels.items(), strict=True):
         for index, (values, label) in enumerate(zip(basis(x).T, labels, strict=True)):
             draw_curve(ax, x, values, index, label)

@@ -30,10 +30,30 @@ def fits_against_truth(
     show(fig, alt)
 
 
+def held_out_houses(
+    training: tuple[Array, Array],
+    validation: tuple[Array, Array],
+    fits: Mapping[str, Curve],
+    *,
+    alt: str,
+) -> None:
+    """Show fits to the (size, price) of the training houses, among the validation houses."""
+    fig, ax = figure("size (1000 ft²)", "price ($1000)", size=(6.8, 4))
+    sizes, prices = np.hstack([training, validation])
+    grid = np.linspace(sizes.min(), sizes.max(), 300)
+    draw_data(ax, *training, "training")
+    ax.plot(*validation, "^", color=ORANGE, mec=INK, ms=7, label="validation")
+    for index, (label, fitted) in enumerate(fits.items()):
+        draw_curve(ax, grid, fitted(grid), index, label)
+    ax.set_ylim(0, 1.15 * prices.max())
+    ax.legend(loc="upper left")
+    show(fig, alt)
+
+
 def folds(pairs: Sequence[tuple[Rows, Rows]]) -> None:
     """Show which rows each round of cross-validation fits, and which it holds out."""
     k, m = len(pairs), sum(map(len, pairs[0]))
-    fig, ax = figure("row number", "round", size=(6.4, 2.8))
+    fig, ax = figure("example (its row number in the table)", "round", size=(6.4, 2.8))
     held = np.zeros((k, m))
     for number, (_, rows) in enumerate(pairs):
         held[number, rows] = 1
@@ -41,7 +61,7 @@ def folds(pairs: Sequence[tuple[Rows, Rows]]) -> None:
             ax.text(row, number + 1, "V", ha="center", va="center", color=INK)
     colours = ListedColormap([SKY, ORANGE])
     ax.pcolormesh(np.arange(m), np.arange(1, k + 1), held, cmap=colours, edgecolors="white")
-    ax.set_title("Blue rows are fitted; orange rows (V) are held out for validation", fontsize=11)
+    ax.set_title("Each round fits the blue examples, and validates on those marked V", fontsize=11)
     ax.set_xticks(range(m))
     ax.set_yticks(range(1, k + 1))
     ax.invert_yaxis()

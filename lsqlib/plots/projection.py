@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lsqlib.plots import figure, show
+from lsqlib.plots.matrices import draw_arrow
 from lsqlib.plots.style import BLUE, GREEN, INK, PALE, RED
 
 
@@ -13,8 +14,7 @@ def draw_vector(
 ) -> None:
     """Draw an arrow from the origin, with its label `nudge` points from the tip."""
     x, y = np.asarray(tip, dtype=float)
-    style = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
-    ax.annotate("", (x, y), (0, 0), arrowprops=style)
+    draw_arrow(ax, np.array([x, y]), colour, label="")
     ax.annotate(label, (x, y), nudge, textcoords="offset points", color=colour, fontsize=11)
 
 
@@ -25,7 +25,7 @@ def draw_right_angle(ax: Axes, corner: ArrayLike, one: ArrayLike, other: ArrayLi
 
 
 def shadow() -> None:
-    """Show y = (2, 1, 6) above the plane of the columns (1, 1, 1) and (0, 1, 2)."""
+    """Show y = [2, 1, 6] above the plane of the columns [1, 1, 1] and [0, 1, 2]."""
     ones, x, y = np.array([[1, 1, 1], [0, 1, 2], [2, 1, 6]])
     fitted = ones + 2 * x
     # Turn space until the plane is the floor, then look down on it from one side.
@@ -35,9 +35,9 @@ def shadow() -> None:
 
     fig, ax = figure(size=(6.8, 3.7), margins=(0.1, 0.1, 0.1, 0.1))
     ax.fill(*view @ floor.T, color=PALE, alpha=0.6, lw=0)
-    draw_vector(ax, view @ ones, INK, "(1, 1, 1)", (4, -6))
-    draw_vector(ax, view @ x, INK, "(0, 1, 2)", (-12, 9))
-    draw_vector(ax, view @ y, BLUE, "y = (2, 1, 6)")
+    draw_vector(ax, view @ ones, INK, "[1, 1, 1]", (4, -6))
+    draw_vector(ax, view @ x, INK, "[0, 1, 2]", (-12, 9))
+    draw_vector(ax, view @ y, BLUE, "y = [2, 1, 6]")
     draw_vector(ax, view @ fitted, RED, "nearest Xθ", (6, -4))
     ax.plot(*view @ np.array([fitted, y]).T, "--", color=GREEN, lw=2)
     ax.text(*view @ (fitted + 0.6 * (y - fitted)), "  residuals y − Xθ", color=GREEN, fontsize=11)

@@ -27,7 +27,7 @@ def adding_up(theta0: float, theta1: float, theta2: float, theta3: float) -> Fra
     J = cost(X, y, theta)
 
     fig, (apart, together) = figure("x", "y", "the four pieces", columns=2)
-    for j, label in enumerate(["θ₀φ₀", "θ₁φ₁", "θ₂φ₂", "θ₃φ₃"]):
+    for j, label in enumerate(["θ₀ϕ₀", "θ₁ϕ₁", "θ₂ϕ₂", "θ₃ϕ₃"]):
         draw_curve(apart, grid, pieces[:, j], j + 1, label)
     apart.legend(loc="lower center", ncols=4, columnspacing=0.8, handlelength=1.5, frameon=False)
     draw_data(together, x, y)

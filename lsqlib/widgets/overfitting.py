@@ -15,6 +15,7 @@ from lsqlib.widgets.mechanism import Frame, interactive
 
 NOISE_SD = 0.3
 DEGREES = range(13)
+SIZES = (15, 20, 30, 50, 100, 200)
 GRID = np.linspace(-1, 1, 161)
 TRUTH = np.sin(np.pi * GRID)
 TRAINING_SETS = 500
@@ -23,7 +24,7 @@ FITS_DRAWN = 20
 
 @interactive(
     degree=Slider("degree", DEGREES, start=12),
-    m=Slider("training examples", [15, 20, 30, 50, 100, 200]),
+    m=Slider("training examples", SIZES),
 )
 def degree_and_error(degree: int, m: int) -> Frame:
     """One noisy sample of a wave: a polynomial fit, and the errors of every degree."""
@@ -49,7 +50,7 @@ def degree_and_error(degree: int, m: int) -> Frame:
 
 @interactive(
     degree=Slider("degree", DEGREES, start=10),
-    m=Slider("training examples", [15, 20, 30, 50, 100, 200]),
+    m=Slider("training examples", SIZES),
 )
 def bias_and_variance(degree: int, m: int) -> Frame:
     """Fits to many samples of the same wave, and their error split into its three parts."""
