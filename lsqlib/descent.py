@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from lsqlib import inputs
 from lsqlib.alerts import DivergenceWarning, warn
 from lsqlib.inputs import Array
+from lsqlib.splits import Seed
 
 Status = Literal["converged", "out of steps", "diverged"]
 
@@ -91,7 +92,7 @@ def descend(
     gradient_tol: float | None = None,
     cost_tol: float | None = None,
     step_tol: float | None = None,
-    seed: int | np.random.Generator | None = 0,
+    seed: Seed = 0,
 ) -> Descent:
     """Batch, mini-batch or stochastic descent for at most `steps` updates, with its history.
 
@@ -121,7 +122,7 @@ def descend(
         inputs.as_positive(0 if tolerance is None else tolerance, name, or_zero=True)
 
     A, b = _fewer_rows(X, y, steps)
-    batches = _batches(X, y, size, np.random.default_rng(seed))
+    batches = _batches(X, y, size, seed)
     errors = A @ theta - b
     thetas, costs = [theta], [errors @ errors / (2 * m)]
     runaway = RUNAWAY * max(costs[0], y @ y / m)
@@ -168,9 +169,8 @@ def _fewer_rows(X: Array, y: Array, steps: int) -> tuple[Array, Array]:
     return R[:, :n].copy(), R[:, n].copy()
 
 
-def _batches(
-    X: Array, y: Array, size: int, rng: np.random.Generator
-) -> Iterator[tuple[Array, Array]]:
+def _batches(X: Array, y: Array, size: int, seed: Seed) -> Iterator[tuple[Array, Array]]:
+    rng = np.random.default_rng(seed)
     while True:
         order = rng.permutation(len(y))
         X_shuffled, y_shuffled = X[order], y[order]

@@ -1,6 +1,6 @@
 """Ways to hold examples back, so that a model is judged on data that it has not seen."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from lsqlib import inputs
 
 Rows = NDArray[np.intp]
-Seed = int | np.random.Generator | None
+# Quoted, because NumPy loads its random module only when it is first touched.
+Seed: TypeAlias = "int | np.random.Generator | None"
 
 
 def train_test_split(

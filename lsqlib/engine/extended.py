@@ -79,11 +79,10 @@ def cut_rows(A: Array, low: Array | None, bits: int) -> Array:
 
 def multiply_slices(A: Array, B: Array) -> Pair:
     """The matrix product of two cut matrices. Only the smallest of its three parts rounds."""
-    rows = A.shape[1]
-    by_first = A.reshape(3 * rows, -1) @ B[0]
-    top = by_first[:rows]
-    middle = by_first[rows : 2 * rows] + A[0] @ B[1]
-    small = by_first[2 * rows :] + (A[1] + A[2]) @ B[1] + A.sum(axis=0) @ B[2]
+    top, middle, small = A @ B[0]
+    middle += A[0] @ B[1]
+    tail = A[1] + A[2]
+    small += tail @ B[1] + (A[0] + tail) @ B[2]
     high, low = two_sum(top, middle)
     return high, low + small
 

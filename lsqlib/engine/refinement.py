@@ -59,7 +59,7 @@ def residuals_of(system: Scaled, theta: Array) -> Array:
 def _residuals_and_slope(system: Scaled, theta: Pair) -> tuple[Array, Array]:
     """r = y − Xθ and XᵀWr, worked out in extended precision and only then rounded."""
     n, m = system.X.shape
-    rows = min(m, 4095, max(255, 2**16 // n))
+    rows = min(m, 4095, max(255, 40_000 // n))
     bits = extended.bits_per_slice(max(rows, n))
     minus_theta = extended.cut_rows(-theta[0].T, -theta[1].T, bits)
     residuals = np.empty_like(system.Y)

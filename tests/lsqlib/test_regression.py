@@ -289,7 +289,7 @@ def test_a_large_fit_makes_no_copy_of_x(kind):
 def test_importing_and_fitting_load_nothing_heavy():
     script = "import sys, lsqlib; lsqlib.fit([1, 2, 4], [1, 2, 3]).stderr; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"scipy", "matplotlib", "IPython", "pandas"} & set(loaded)
+    assert not {"scipy", "matplotlib", "IPython", "pandas", "numpy.random"} & set(loaded)
 
 
 @pytest.mark.parametrize("m", [100, 1024, 2048, 9000])
