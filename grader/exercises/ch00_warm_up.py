@@ -1,6 +1,7 @@
-"""The warm-up: five small functions in plain Python, for trying out `check` and `hint`."""
+"""The warm-up: three small functions in plain Python, for trying out `check` and `hint`."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ def _estimate_price(size: float, base: float, rate: float) -> float:
 
 
 def _house_and_line(rng: np.random.Generator, m: int) -> tuple[int, int, float]:
-    return 100 * int(rng.integers(6, 40)), int(rng.integers(20, 90)), int(rng.integers(1, 5)) / 10
+    return int(rng.integers(600, 4000)), int(rng.integers(20, 90)), int(rng.integers(1, 5)) / 10
 
 
 estimate_price = Exercise(
@@ -60,6 +61,19 @@ def numbers_typed_in(size: float, base: float, rate: float) -> float:
     return 50 + 0.2 * size
 
 
+@estimate_price.mistake(
+    "You always return 350. That is only the example: the check passes in other houses, so work "
+    "the price out from `size`, `base` and `rate`, without giving them values yourself."
+)
+def example_returned(size: float, base: float, rate: float) -> float:
+    return 350
+
+
+@estimate_price.mistake("You charge the base price for every square foot. It is paid only once.")
+def base_for_each_foot(size: float, base: float, rate: float) -> float:
+    return (base + rate) * size
+
+
 # Kinds of task
 
 
@@ -67,10 +81,31 @@ def _kinds_of_task() -> dict[str, str]:
     return {"news": "unsupervised", "postcode": "classification", "rainfall": "regression"}
 
 
+def _kind(words: str) -> str:
+    """The kind of task that the words name, allowing the lesson's other names for one."""
+    kind = words.strip().lower()
+    return "unsupervised" if kind in ("unsupervised learning", "clustering") else kind
+
+
+def _judge_kinds(result: Any) -> str:
+    right = _kinds_of_task()
+    if not isinstance(result, dict) or result.keys() != right.keys():
+        return 'Return a dict with the keys "news", "postcode" and "rainfall", as in the task.'
+    for task, words in result.items():
+        if _kind(str(words)) not in right.values():
+            return (
+                f"For {task!r} you say {words!r}. Choose one of 'regression', 'classification' "
+                "and 'unsupervised', spelt like that."
+            )
+    wrong = [repr(task) for task in right if _kind(result[task]) != right[task]]
+    return f"Look again at {', '.join(wrong)}." if wrong else ""
+
+
 kinds_of_task = Exercise(
     "kinds_of_task",
     _kinds_of_task,
     section="Learning without answers",
+    accept=_judge_kinds,
     hints=[
         "Ask first whether the examples come with answers. If not, the task is unsupervised.",
         "If they do, is the answer a quantity, or one of a few kinds? Being nearly right makes "
@@ -80,14 +115,14 @@ kinds_of_task = Exercise(
 
 
 @kinds_of_task.also_right
-def in_capitals() -> dict[str, str]:
-    return {"news": "Unsupervised", "rainfall": "Regression", "postcode": "Classification"}
+def in_other_words() -> dict[str, str]:
+    return {"news": "Clustering", "rainfall": "Regression", "postcode": "Classification"}
 
 
 @kinds_of_task.mistake(
     "Look again at 'postcode'. Digits look like quantities, but is reading a 7 as an 8 any "
     "better than reading it as a 1?",
-    spot=lambda kinds: kinds["postcode"].strip().lower() == "regression",
+    spot=lambda kinds: _kind(kinds["postcode"]) == "regression",
 )
 def digits_as_quantities() -> dict[str, str]:
     return {"rainfall": "regression", "postcode": "regression", "news": "unsupervised"}
@@ -96,66 +131,10 @@ def digits_as_quantities() -> dict[str, str]:
 @kinds_of_task.mistake(
     "Look again at 'news'. Classification learns from examples whose kinds are given. Has "
     "anybody labelled these articles?",
-    spot=lambda kinds: kinds["news"].strip().lower() == "classification",
+    spot=lambda kinds: _kind(kinds["news"]) == "classification",
 )
 def groups_as_classes() -> dict[str, str]:
     return {"rainfall": "regression", "postcode": "classification", "news": "classification"}
-
-
-# One move of k-means
-
-
-def _nearer_centre(x: float, first: float, second: float) -> float:
-    return first if abs(x - first) < abs(x - second) else second
-
-
-def _point_and_centres(rng: np.random.Generator, m: int) -> tuple[int, int, int]:
-    while True:
-        x, first, second = rng.integers(0, 10 * m, size=3).tolist()
-        if abs(x - first) != abs(x - second):
-            return x, first, second
-
-
-nearer_centre = Exercise(
-    "nearer_centre",
-    _nearer_centre,
-    _point_and_centres,
-    examples=[(4, 3, 9), (7, 3, 9), (4, 9, 3), (7, 9, 3)],
-    section="Clustering",
-    hints=[
-        "Work out the distance from x to each centre, and compare the two.",
-        "A distance is never negative: from x to the first centre it is `abs(x - first)`.",
-        "`if` the first distance is the smaller, return `first`. Otherwise return `second`.",
-    ],
-)
-
-
-@nearer_centre.also_right
-def by_min(x: float, first: float, second: float) -> float:
-    return min(first, second, key=lambda centre: (x - centre) ** 2)
-
-
-@nearer_centre.mistake(
-    "You always choose the larger centre. A negative difference counts as small, however far "
-    "away the centre is: a distance needs `abs`."
-)
-def signed_distances(x: float, first: float, second: float) -> float:
-    return first if x - first < x - second else second
-
-
-@nearer_centre.mistake("You always choose the smaller centre. Compare distances, using `abs`.")
-def smaller_centre(x: float, first: float, second: float) -> float:
-    return first if first - x < second - x else second
-
-
-@nearer_centre.mistake("That is the distance to the nearer centre. Return the centre itself.")
-def distance_returned(x: float, first: float, second: float) -> float:
-    return min(abs(x - first), abs(x - second))
-
-
-@nearer_centre.mistake("You choose the centre that is further away. Look at your comparison.")
-def further_centre(x: float, first: float, second: float) -> float:
-    return first if abs(x - first) > abs(x - second) else second
 
 
 # How wrong a hypothesis is
@@ -218,47 +197,18 @@ def last_miss_only(predictions: list[float], prices: list[float]) -> float:
     return abs(predictions[-1] - prices[-1]) / len(prices)
 
 
-# The cocktail party, with the blend known
+@typical_miss.mistake("You divide by 2, but the lists can be of any length. Count them with `len`.")
+def always_halved(predictions: list[float], prices: list[float]) -> float:
+    return sum(abs(predictions[i] - prices[i]) for i in range(len(prices))) / 2
 
 
-def _first_voice(left: float, right: float) -> float:
-    return float(lsqlib.solve([[1, 0.5], [0.5, 1]], [left, right])[0])
+@typical_miss.mistake("You use only two houses. Loop over all of them, however many there are.")
+def two_houses_only(predictions: list[float], prices: list[float]) -> float:
+    return (abs(predictions[0] - prices[0]) + abs(predictions[1] - prices[1])) / 2
 
 
-def _two_readings(rng: np.random.Generator, m: int) -> tuple[float, float]:
-    a, b = rng.integers(1, 10 * m, size=2).tolist()
-    return a + b / 2, a / 2 + b
-
-
-first_voice = Exercise(
-    "first_voice",
-    _first_voice,
-    _two_readings,
-    examples=[(5, 4)],
-    section="The cocktail-party problem",
-    hints=[
-        "You have two equations and two unknowns. Combine the equations so that b drops out.",
-        "Half of `right` holds exactly as much of b as `left` does. Subtract it.",
-        "`left - right / 2` equals a − a/4. What must you divide that by to get a?",
-    ],
+@typical_miss.mistake(
+    "Python cannot subtract one list from another. Use a loop, and subtract one pair at a time."
 )
-
-
-@first_voice.also_right
-def from_sum_and_difference(left: float, right: float) -> float:
-    return (left + right) / 3 + (left - right)
-
-
-@first_voice.mistake("You have removed b, but some of a went with it. How much of a is left?")
-def not_rescaled(left: float, right: float) -> float:
-    return left - right / 2
-
-
-@first_voice.mistake("That is the second voice, b. The first is the louder one on the left.")
-def second_voice(left: float, right: float) -> float:
-    return (right - left / 2) / 0.75
-
-
-@first_voice.mistake("`left - right` is a/2 − b/2, which still holds b. Subtract less of `right`.")
-def plain_difference(left: float, right: float) -> float:
-    return left - right
+def lists_subtracted(predictions: Any, prices: Any) -> float:
+    return abs(predictions - prices) / len(prices)

@@ -92,11 +92,13 @@ def segmentation() -> None:
     photo = np.clip(photo + rng.normal(0, 0.09, photo.shape), 0, 1)
     pixels = photo.reshape(-1, 3)
     *_, (groups, colours) = k_means(pixels, rng.choice(pixels, 3))
-    fig, (before, after) = figure("pixels across", "pixels down", columns=2, size=(8.4, 3.1))
+    fig, (before, after) = figure(columns=2, size=(7, 2.6), margins=(0.1, 0.1, 0.1, 0.35))
     before.imshow(photo)
     before.set_title("A simulated, grainy photograph", fontsize=11)
     after.imshow(colours[groups].reshape(photo.shape))
     after.set_title("Its pixels in three clusters", fontsize=11)
+    before.set_axis_off()
+    after.set_axis_off()
     show(fig, "Clustering the colours of a grainy landscape divides it into sky, sun and hills.")
 
 
