@@ -15,6 +15,10 @@ TRANSPOSES = (
     *(".swapaxes", ".moveaxis", ".rollaxis", ".einsum"),
 )
 Move = Callable[[Array], Array]
+_DECIMALS_LOST = (
+    "Your entries have lost their decimals. An array that starts as integers stays integers: "
+    "start from `np.zeros`."
+)
 
 
 def _oblong(rng: Generator, m: int) -> Array:
@@ -134,6 +138,31 @@ def broadcasting_missed() -> dict[str, Any]:
     return SHAPES | {"e": (3, 1)}
 
 
+@predict_shapes.mistake(
+    "Look at f. Each row of A is dotted with y. Do the two have the same length?",
+    spot=lambda result: not isinstance(result["f"], str),
+)
+def lengths_not_compared() -> dict[str, Any]:
+    return SHAPES | {"f": (2,)}
+
+
+@predict_shapes.mistake(
+    "Look at g. Write down the shape of `A.T` first. The product has one entry for each of its "
+    "rows, if they are as long as y.",
+    spot=_says("g", (3,), (2, 1), "error"),
+)
+def transpose_overlooked() -> dict[str, Any]:
+    return SHAPES | {"g": "error"}
+
+
+@predict_shapes.mistake(
+    'Write each shape without quotes, as a tuple such as (5, 4). Only "error" is text.',
+    spot=lambda result: any(isinstance(shape, str) and "(" in shape for shape in result.values()),
+)
+def shape_as_text() -> dict[str, Any]:
+    return SHAPES | {"b": "(2, 3)"}
+
+
 inner_product = Exercise(
     "inner_product",
     lambda u, v: u @ v,
@@ -142,7 +171,7 @@ inner_product = Exercise(
     off_limits=PRODUCTS,
     hints=[
         "Equation (1.3) has two steps: multiply matching entries, then add up.",
-        "`u * v` does the first step. Or loop over `zip(u, v)` with a running total.",
+        "`u * v` does the first step. Or keep a running total of `u[j] * v[j]` in a loop.",
     ],
 )
 
@@ -182,6 +211,16 @@ def first_term_skipped(u: Array, v: Array) -> float:
     return sum(u[j] * v[j] for j in range(1, len(u)))
 
 
+@inner_product.mistake("You return the last term alone. Add each term to a total, with `+=`.")
+def last_term_only(u: Array, v: Array) -> float:
+    return u[-1] * v[-1]
+
+
+@inner_product.mistake("You use only three entries. The vectors can be of any length.")
+def three_terms_only(u: Array, v: Array) -> float:
+    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+
+
 def _matvec_inputs(rng: Generator, m: int) -> tuple[Array, Array]:
     A = _oblong(rng, m)
     return A, draws.numbers(rng, m, A.shape[1])
@@ -196,8 +235,8 @@ matrix_times_vector = Exercise(
     off_limits=PRODUCTS,
     hints=[
         "How many entries does the result have, and which part of A does each one use?",
-        "Entry i is the inner product of row i with x. `for row in A` visits the rows.",
-        "Collect `inner_product(row, x)` for each row in a list, then make the list an array.",
+        "Entry i is the inner product of row i, which is `A[i, :]`, with x.",
+        "Start from `np.zeros(len(A))`, and fill in one entry for each i in `range(len(A))`.",
     ],
 )
 
@@ -229,6 +268,23 @@ def total_not_reset(A: Array, x: Array) -> Array:
     return np.cumsum((A * x).sum(axis=1))
 
 
+@matrix_times_vector.mistake("You return the first entry alone. Is your `return` inside the loop?")
+def first_row_only(A: Array, x: Array) -> float:
+    return np.sum(A[0] * x)
+
+
+@matrix_times_vector.mistake(
+    "Your result is as long as x. It needs one entry for each row of A: count the rows."
+)
+def as_long_as_x(A: Array, x: Array) -> Array:
+    return np.array([np.sum(A[i] * x) for i in range(len(x))])
+
+
+@matrix_times_vector.mistake(_DECIMALS_LOST)
+def stored_as_integers(A: Array, x: Array) -> Array:
+    return (A * x).sum(axis=1).astype(int)
+
+
 def _combination_inputs(rng: Generator, m: int) -> tuple[list[Array], Array]:
     A, weights = _matvec_inputs(rng, m)
     return list(A.T.copy()), weights
@@ -242,7 +298,8 @@ linear_combination = Exercise(
     off_limits=PRODUCTS,
     hints=[
         "Scale each vector by its own weight, then add the scaled vectors.",
-        "Start from a vector of zeros as long as `vectors[0]`. Loop over `zip(vectors, weights)`.",
+        "Keep a running total, which starts as a vector of zeros as long as `vectors[0]`.",
+        "For each j in `range(len(vectors))`, add `weights[j] * vectors[j]` to the total.",
     ],
 )
 
@@ -274,6 +331,19 @@ def first_vector_only(vectors: list[Array], weights: Array) -> Array:
     return weights[0] * vectors[0]
 
 
+@linear_combination.mistake("You use only two vectors. Loop over the list, however long it is.")
+def two_vectors_only(vectors: list[Array], weights: Array) -> Array:
+    return weights[0] * vectors[0] + weights[1] * vectors[1]
+
+
+@linear_combination.mistake(
+    "NumPy stacks a list of vectors as rows, so the weights do not line up with them. Give each "
+    "vector its own weight in a loop, or stand the vectors up as columns first."
+)
+def vectors_as_rows(vectors: list[Array], weights: Array) -> Array:
+    return (np.array(vectors) * weights).sum(axis=1)
+
+
 transpose_by_hand = Exercise(
     "transpose_by_hand",
     lambda A: A.T,
@@ -283,7 +353,8 @@ transpose_by_hand = Exercise(
     off_limits=TRANSPOSES,
     hints=[
         "If A has shape (m, n), what shape has the result? What is its first row?",
-        "Row j of the result is column j of A, which is `A[:, j]`. Collect those in a list.",
+        "Row j of the result is column j of A, which is `A[:, j]`.",
+        "Start from `np.zeros((n, m))`, and fill in one row for each j in `range(n)`.",
     ],
 )
 
@@ -311,12 +382,36 @@ def turned(A: Array) -> Array:
     return np.rot90(A)
 
 
-@transpose_by_hand.mistake(
-    "Your entries have lost their decimals. An array that starts as integers stays integers: "
-    "start from `np.zeros`."
-)
+@transpose_by_hand.mistake(_DECIMALS_LOST)
 def truncated(A: Array) -> Array:
     return np.array([A[:, j] for j in range(A.shape[1])], dtype=int)
+
+
+@transpose_by_hand.mistake(
+    "`np.zeros` takes the whole shape as one argument, so it needs double brackets: "
+    "`np.zeros((rows, columns))`."
+)
+def shape_not_a_tuple(A: Any) -> Array:
+    return np.zeros(A.shape[1], A.shape[0])
+
+
+@transpose_by_hand.mistake(
+    "Your blank matrix has the shape of A, so an index runs off its edge. Swap its dimensions."
+)
+def blank_not_turned(A: Array) -> Array:
+    result = np.zeros(A.shape)
+    for i in range(A.shape[0]):
+        for j in range(A.shape[1]):
+            result[j, i] = A[i, j]
+    return result
+
+
+@transpose_by_hand.mistake(
+    "All your rows are the same. `[row] * n` repeats one list, so writing to one row writes to "
+    "them all: start from `np.zeros`."
+)
+def one_row_shared(A: Array) -> list[Array]:
+    return [A[:, -1]] * A.shape[1]
 
 
 def _priced_houses(rng: Generator, m: int) -> tuple[Array, Array, Array]:
@@ -352,7 +447,8 @@ def house_by_house(estimates: Array, prices: Array) -> float:
 
 @mended_miss.mistake(
     "You still compare every estimate with every price: (m,) minus (m, 1) is m × m. "
-    "Remember that `.T` does nothing to a 1-D array."
+    "`.T` does nothing to a 1-D array, and `ravel` and `reshape` help only if you use the array "
+    "that they return."
 )
 def still_broadcast(estimates: Array, prices: Array) -> float:
     return np.abs(estimates.T - prices).mean()
@@ -366,6 +462,13 @@ def signs_kept(estimates: Array, prices: Array) -> float:
 @mended_miss.mistake("That is the total of the misses, not their average.")
 def total_miss(estimates: Array, prices: Array) -> float:
     return np.abs(estimates - prices.ravel()).sum()
+
+
+@mended_miss.mistake(
+    "You compare every estimate with the first price. `prices[0]` is a row, not the column."
+)
+def first_price_only(estimates: Array, prices: Array) -> float:
+    return np.abs(estimates - prices[0]).mean()
 
 
 def _bargain_inputs(rng: Generator, m: int) -> tuple[Array, Array, Array]:
@@ -384,9 +487,9 @@ best_bargain = Exercise(
     sizes=(4, 8, 20, 30, 40, 50),
     examples=[
         (
-            np.array([[1000.0, 1, 0], [2000, 2, 0], [3000, 2, 1]]),
+            np.array([[1000.0, 1, 0], [2000, 2, 0], [3000, 2, 1], [1500, 1, 0]]),
             np.array([0.2, 20, 100]),
-            np.array([200.0, 390, 900]),
+            np.array([200.0, 390, 900, 330]),
         )
     ],
     hints=[
@@ -421,6 +524,13 @@ def largest_miss(features: Array, rule: Array, prices: Array) -> Any:
     return np.argmax(np.abs(features @ rule - prices))
 
 
+@best_bargain.mistake(
+    "`*` adds nothing up, so you have no estimates yet. You need the product `@`."
+)
+def estimates_starred(features: Array, rule: Array, prices: Array) -> Any:
+    return np.argmax(features * rule - prices)
+
+
 def _hidden_matrix(rng: Generator, m: int) -> tuple[Move, int]:
     A = _oblong(rng, m)
 
@@ -441,7 +551,7 @@ recover_matrix = Exercise(
         "You may feed the machine any vector. By equation (1.5), which would give a simple result?",
         "What comes out for x = [1, 0, …, 0]? Where did the floor of the house go in the lesson?",
         "Call the machine n times, with a single 1 in each position in turn. Each result is a "
-        "column, and `np.column_stack` stands a list of vectors side by side.",
+        "column. `np.array` makes a list of vectors into rows, so one more step is needed.",
     ],
 )
 
@@ -469,3 +579,11 @@ def ones_left_in(machine: Move, n: int) -> Array:
 )
 def all_ones(machine: Move, n: int) -> Array:
     return machine(np.ones(n))
+
+
+@recover_matrix.mistake(
+    "You have the right numbers in the wrong places. `reshape` keeps the reading order: to make "
+    "rows into columns, transpose."
+)
+def reshaped_to_fit(machine: Move, n: int) -> Array:
+    return np.array([machine(step) for step in np.eye(n)]).reshape(-1, n)

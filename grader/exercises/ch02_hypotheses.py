@@ -61,11 +61,31 @@ def zeros_first(X: Array) -> Array:
     return np.column_stack([np.zeros(len(X)), X])
 
 
+@add_intercept.mistake("You keep only the first feature. X may have any number of columns.")
+def first_feature_kept(X: Array) -> Array:
+    return np.column_stack([np.ones(len(X)), X[:, 0]])
+
+
+@add_intercept.mistake(
+    "You add 1 to every entry. A row of X is an array, so `+` does arithmetic and joins nothing."
+)
+def one_added(X: Array) -> Array:
+    return np.array([[1] + row for row in X])  # noqa: RUF005
+
+
+@add_intercept.mistake(
+    "`np.column_stack` takes one list of arrays. Put square brackets round the two."
+)
+def list_missing(X: Array) -> Array:
+    return np.column_stack(np.ones(len(X)), X)  # type: ignore[call-overload]
+
+
 predict = Exercise(
     "predict",
     lsqlib.predict,
     lambda rng, m: draws.regression(rng, m)[::2],
     section="The column of ones",
+    examples=[(np.array([[1.0, 2104], [1, 1416]]), np.array([-40, 0.25]))],
     hints=[
         "Each prediction is the dot product of one row of X with θ.",
         "X has its ones already, so equation (2.2) is all you need: one product, no loop.",
@@ -83,17 +103,9 @@ def star(X: Array, theta: Array) -> Array:
     return X * theta
 
 
-_WRONG_ORDER = "The factors are in the wrong order. Write down their shapes: which lengths meet?"
-
-
-@predict.mistake(_WRONG_ORDER)
+@predict.mistake("The factors are in the wrong order. Write down their shapes: which lengths meet?")
 def theta_first(X: Array, theta: Array) -> Array:
     return theta @ X
-
-
-@predict.mistake(_WRONG_ORDER)
-def theta_first_in_dot(X: Array, theta: Array) -> Array:
-    return np.dot(theta, X)
 
 
 @predict.mistake("X has its column of ones already. Do not add another.")
@@ -109,6 +121,14 @@ def intercept_twice(X: Array, theta: Array) -> Array:
 @predict.mistake("You use only the first feature. X may have any number of columns.")
 def one_feature_only(X: Array, theta: Array) -> Array:
     return theta[0] + theta[1] * X[:, 1]
+
+
+@predict.mistake(
+    "That is equation (2.1), which takes one number x. X is a whole matrix, ones included: use "
+    "equation (2.2)."
+)
+def matrix_as_number(X: Array, theta: Array) -> Array:
+    return theta[0] + theta[1] * X
 
 
 cost = Exercise(
@@ -188,6 +208,11 @@ def first_example_only(X: Array, y: Array, theta: Array) -> float:
     return (X[0] @ theta - y[0]) ** 2 / (2 * len(y))
 
 
+@cost.mistake("In Python `^` is not a power. Write a square as `** 2`.")
+def caret_for_power(X: Any, y: Any, theta: Any) -> float:
+    return np.sum((X @ theta - y) ^ 2) / (2 * len(y))
+
+
 def _factors(rng: Generator, m: int) -> tuple[Array, Array]:
     n, o = (2, 2) if m <= 3 else rng.permutation([2, 3, 5])[:2]
     return draws.numbers(rng, m, m, n), draws.numbers(rng, m, n, o)
@@ -235,6 +260,14 @@ def rows_with_rows(A: Array, B: Array) -> Array:
     return np.array([[np.sum(row * other) for other in B] for row in A])
 
 
+@matrix_product.mistake(
+    "Each entry includes the ones before it. Start the total from zero again for each entry."
+)
+def total_not_reset(A: Array, B: Array) -> Array:
+    entries = [np.sum(row * column) for row in A for column in B.T]
+    return np.cumsum(entries).reshape(len(A), -1)
+
+
 def _moves(rng: Generator, m: int) -> tuple[list[Array]]:
     return (list(draws.numbers(rng, m, min(m, 4), 2, 2)),)
 
@@ -274,6 +307,26 @@ def starred(moves: list[Array]) -> Array:
 @chain_moves.mistake("You start from a matrix of ones, but that is not the one that does nothing.")
 def ones_for_identity(moves: list[Array]) -> Array:
     return np.linalg.multi_dot([*moves[::-1], np.ones((2, 2))])
+
+
+@chain_moves.mistake(
+    "The first move happens twice. If you start from `moves[0]`, leave it out of the loop."
+)
+def first_move_twice(moves: list[Array]) -> Array:
+    return np.linalg.multi_dot([*moves[::-1], moves[0]])
+
+
+@chain_moves.mistake("You use only the first two moves. The list can be longer.")
+def two_moves_only(moves: list[Array]) -> Array:
+    return moves[1] @ moves[0]
+
+
+@chain_moves.mistake(
+    "Your result is all zeros. A sum starts from 0, but a product starts from the matrix that "
+    "does nothing."
+)
+def zeros_for_identity(moves: list[Array]) -> Array:
+    return np.linalg.multi_dot([*moves[::-1], np.zeros((2, 2))])
 
 
 transposed_product = Exercise(
@@ -337,6 +390,24 @@ def work_multiplied(m: int, n: int, o: int, p: int) -> tuple[int, int]:
     return m * n * o * m * o * p, n * o * p * m * n * p
 
 
+@multiplication_counts.mistake(
+    "Your count for A(BC) is right, but not the one for (AB)C. Its second product is AB times C: "
+    "what shape has AB?",
+    spot=lambda counts, m, n, o, p: len(counts) == 2 and counts[1] == n * p * (o + m),
+)
+def shape_of_ab_wrong(m: int, n: int, o: int, p: int) -> tuple[int, int]:
+    return m * n * o + n * o * p, n * o * p + m * n * p
+
+
+@multiplication_counts.mistake(
+    "Your count for (AB)C is right, but not the one for A(BC). Its second product is A times BC: "
+    "what shape has BC?",
+    spot=lambda counts, m, n, o, p: len(counts) == 2 and counts[0] == m * o * (n + p),
+)
+def shape_of_bc_wrong(m: int, n: int, o: int, p: int) -> tuple[int, int]:
+    return m * n * o + m * o * p, n * o * p + m * o * p
+
+
 def _invertible(rng: Generator, m: int) -> tuple[Array]:
     while True:
         A = draws.numbers(rng, m, 2, 2)
@@ -393,6 +464,32 @@ def corners_swapped(A: Array) -> Array:
     return np.array([[d, -c], [-b, a]]) / (a * d - b * c)
 
 
+@inverse_2x2.mistake("The entries off the diagonal, b and c, have to change their signs.")
+def signs_kept(A: Array) -> Array:
+    (a, b), (c, d) = A
+    return np.array([[d, b], [c, a]]) / (a * d - b * c)
+
+
+@inverse_2x2.mistake(
+    "You divide A itself by the determinant. Rearrange its entries first, as in equation (2.8)."
+)
+def not_rearranged(A: Array) -> Array:
+    (a, b), (c, d) = A
+    return A / (a * d - b * c)
+
+
+@inverse_2x2.mistake("Python divides by `a` alone. Put brackets round the whole determinant.")
+def determinant_unbracketed(A: Array) -> Array:
+    (a, b), (c, d) = A
+    return np.array([[d, -b], [-c, a]]) / a * d - b * c
+
+
+@inverse_2x2.mistake("A plain list cannot be scaled. Make it an array first, with `np.array`.")
+def list_scaled(A: Any) -> Any:
+    (a, b), (c, d) = A
+    return 1 / (a * d - b * c) * [[d, -b], [-c, a]]
+
+
 def _contest(rng: Generator, m: int) -> tuple[Array, Array, Array]:
     """m real sales, and lines of which one is clearly the best."""
     sales = datasets.king_county()
@@ -442,7 +539,7 @@ def highest_cost(X: Array, y: Array, Theta: Array) -> Any:
 
 @best_hypothesis.mistake("That is the lowest cost itself. Return the position of its column.")
 def cost_returned(X: Array, y: Array, Theta: Array) -> float:
-    return np.min(_squares(X, y, Theta)) / (2 * len(y))
+    return float(np.min(_squares(X, y, Theta))) / (2 * len(y))
 
 
 @best_hypothesis.mistake("You get a score for each house, not each hypothesis. Check your axis.")
@@ -451,7 +548,7 @@ def wrong_axis(X: Array, y: Array, Theta: Array) -> Any:
 
 
 @best_hypothesis.mistake(
-    "Broadcasting lines shapes up from the right, so (m, k) minus (m,) fails. Make y a column."
+    "Beside a matrix, a 1-D array counts as a row, so (m, k) minus (m,) fails. Make y a column."
 )
 def y_not_a_column(X: Array, y: Array, Theta: Array) -> Any:
     return np.argmin(np.sum((X @ Theta - y) ** 2, axis=0))
@@ -460,6 +557,25 @@ def y_not_a_column(X: Array, y: Array, Theta: Array) -> Any:
 @best_hypothesis.mistake("You rank by absolute misses. J squares them, so large ones count more.")
 def absolute_misses(X: Array, y: Array, Theta: Array) -> Any:
     return np.argmin(np.sum(np.abs(X @ Theta - y.reshape(-1, 1)), axis=0))
+
+
+@best_hypothesis.mistake(
+    "You take the rows of Theta, but each hypothesis is a column: `Theta[:, j]`."
+)
+def rows_for_columns(X: Array, y: Array, Theta: Array) -> Any:
+    return np.argmin([np.sum((X @ theta - y) ** 2) for theta in Theta])
+
+
+@best_hypothesis.mistake(
+    "You try only the first two hypotheses. `len(Theta)` counts rows, and you need its columns."
+)
+def two_hypotheses_only(X: Array, y: Array, Theta: Array) -> Any:
+    return np.argmin(_squares(X, y, Theta)[:2])
+
+
+@best_hypothesis.mistake("You try only three hypotheses. Theta can have any number of columns.")
+def three_hypotheses_only(X: Array, y: Array, Theta: Array) -> Any:
+    return np.argmin(_squares(X, y, Theta)[:3])
 
 
 def _is_lost(result: Any, A: Array) -> str:
@@ -527,17 +643,29 @@ def columns_for_rows(A: Array) -> Array:
     return _lost_vector(A.T)
 
 
+@lost_vector.mistake(
+    "The two terms of each dot product are equal, so they add up. A minus sign would cancel them.",
+    spot=lambda result, A: (
+        np.shape(result) == (2,) and np.allclose(A @ (result * np.array([-1, 1])), 0)
+    ),
+)
+def sign_missing(A: Array) -> Array:
+    return _lost_vector(A) * np.array([-1, 1])
+
+
 best_intercept = Exercise(
     "best_intercept",
     lambda x, y, slope: np.mean(y - slope * x),
     lambda rng, m: (*draws.numbers(rng, m, 2, m), float(draws.numbers(rng, m, 1)[0])),
     section="How wrong is a line?",
-    examples=[(np.array([0.0, 1, 2]), np.array([1.0, 3, 8]), 2.0)],
+    examples=[(np.array([0.0, 1, 2]), np.array([1.0, 3, 11]), 2.0)],
     tolerance=1e-6,
     hints=[
-        "With the slope fixed, J is a parabola in θ₀. At its lowest point its derivative is zero.",
-        "The derivative of (θ₀ + θ₁xᵢ − yᵢ)² with respect to θ₀ is 2(θ₀ + θ₁xᵢ − yᵢ).",
-        "So the misses must add up to zero: mθ₀ + Σ(θ₁xᵢ − yᵢ) = 0. Solve that for θ₀.",
+        "Let dᵢ = yᵢ − θ₁xᵢ, which you can compute. Each squared residual is then (θ₀ − dᵢ)².",
+        "Multiply out: (θ₀ − dᵢ)² = θ₀² − 2dᵢθ₀ + dᵢ². So J is a parabola in θ₀, and at its "
+        "lowest point its derivative is zero.",
+        "The derivative of each term is 2θ₀ − 2dᵢ. Add up all m of them, set the total to zero, "
+        "and solve for θ₀.",
     ],
 )
 
@@ -565,3 +693,8 @@ def not_averaged(x: Array, y: Array, slope: float) -> float:
 @best_intercept.mistake("The median makes the absolute misses smallest, but J squares them.")
 def median(x: Array, y: Array, slope: float) -> float:
     return float(np.median(y - slope * x))
+
+
+@best_intercept.mistake("Your line goes through the first point. Every point should have a say.")
+def first_point_only(x: Array, y: Array, slope: float) -> float:
+    return y[0] - slope * x[0]

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
+from lsqlib.plots.general import draw_curve, draw_data
 from lsqlib.plots.grids import Grid, equation, number
 from lsqlib.plots.output import show
 from lsqlib.plots.style import BLUE, GREEN, GREY, INK, PALE, RED, SKY, figure
@@ -79,6 +80,19 @@ def moves(matrices: Mapping[str, ArrayLike], *, alt: str) -> None:
         ax.set_title(title)
         draw_house(ax, corners)
     show(fig, alt)
+
+
+def estimates(estimated: NDArray, prices: NDArray, limit: float = 2000) -> None:
+    """Show prices against their estimates on equal scales, up to `limit` thousand dollars."""
+    beyond = np.count_nonzero(np.maximum(estimated, prices) > limit)
+    title = f"{len(prices):,} houses, of which {beyond} are off the chart"
+    fig, ax = figure("estimate ($1000)", "sale price ($1000)", title, size=(5.4, 5))
+    draw_data(ax, estimated, prices)
+    draw_curve(ax, [0, limit], [0, limit], label="price = estimate")
+    ticks = np.linspace(0, limit, 5)
+    ax.set(xlim=(0, limit), ylim=(0, limit), xticks=ticks, yticks=ticks, aspect="equal")
+    ax.legend(loc="lower right")
+    show(fig, "Sale prices against their estimates: a widening cloud along the diagonal.")
 
 
 def plane(low: ArrayLike, high: ArrayLike, columns: int = 1) -> tuple[Figure, Any]:

@@ -13,7 +13,7 @@ _SQUARE_FEET_PER_PRICE = 2.5  # the axes' aspect, which makes a squared residual
 
 @interactive(
     row=Slider("house (row)", range(1, 5), start=2),
-    column=Slider("hypothesis (column)", range(1, 4), start=3),
+    column=Slider("agent (column)", range(1, 4), start=3),
 )
 def product(row: int, column: int) -> Frame:
     """Four houses times three hypotheses, lit up entry by entry."""
@@ -21,7 +21,8 @@ def product(row: int, column: int) -> Frame:
     thetas = np.array([[-40, 200, -150], [0.25, 0.1, 0.4]])
     predictions = X @ thetas
     i, j = row - 1, column - 1
-    terms = (f"{number(thetas[k, j])} × {number(X[i, k])}" for k in range(2))
+    factors = [f"({number(t)})" if t < 0 else number(t) for t in thetas[:, j]]
+    terms = (f"{number(X[i, k])} × {factors[k]}" for k in range(2))
     note = f"{' + '.join(terms)} = {number(predictions[i, j])}"
     fig = equation(
         Grid(X, "X, 4 × 2", np.s_[i, :]),
