@@ -66,7 +66,7 @@ def expect(found: dict[str, float], deserved: dict[str, float], what: str) -> No
 
 
 def stock_seconds(ours: Path, chapter: str, sample: dict[str, float], processes: int) -> float:
-    """What `processes` copies of nbgrader, each with a course folder of its own, need for a class."""
+    """What `processes` nbgraders, each with a course folder of its own, need for a class."""
     folders = [ours.with_name(f"stock-{processes}-{number}") for number in range(processes)]
     for number, folder in enumerate(folders):
         shutil.copytree(ours / "source" / chapter, folder / "source" / chapter)

@@ -50,7 +50,7 @@ class MasterCell:
         return self.is_test and self.node["source"] != self.released
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Master:
     name: str  # the file's name without .ipynb
     cells: list[MasterCell]

@@ -106,7 +106,7 @@ class Exercise:
         self.alternatives.append(function)
         return function
 
-    @property
+    @cached_property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.answer).parameters)
 

@@ -8,8 +8,8 @@ from grader.errors import UserError
 from grader.files import write_whole
 from grader.gradescope.packed import unpack
 from grader.gradescope.protection import safe_launcher
-from grader.gradescope.rehearsal import rehearse
 from grader.gradescope.results import not_graded, results_of
+from grader.grading.rehearsal import require_model_passes
 from grader.grading.submission import grade_submission
 
 UNFINISHED = (
@@ -24,7 +24,7 @@ def grade(home: Path) -> None:
     write_whole(results, json.dumps(not_graded(UNFINISHED)))
     task = unpack(home / "source")
     with safe_launcher(task, home) as launcher:
-        rehearse(task, launcher)
+        require_model_passes(task, launcher)
         graded = grade_submission(task, launcher, home / "submission")
     write_whole(results, json.dumps(results_of(task, graded), indent=1))
 
@@ -32,7 +32,7 @@ def grade(home: Path) -> None:
 def check_setup(home: Path) -> None:
     task = unpack(home / "source")
     with safe_launcher(task, home) as launcher:
-        rehearse(task, launcher)
+        require_model_passes(task, launcher)
     print("The model answers pass.")
 
 

@@ -14,8 +14,8 @@ from grader.errors import UserError
 from grader.files import write_whole
 from grader.gradescope import contents
 from grader.gradescope.packed import pack
-from grader.gradescope.rehearsal import rehearse
 from grader.grading.assignment import task_for
+from grader.grading.rehearsal import require_model_passes
 from grader.run.confine import unavailable
 from grader.run.launcher import Launcher
 
@@ -42,7 +42,7 @@ def build(course: Course, assignment: str, out: Path) -> Built:
     if not automatic:
         raise UserError(f"{assignment} has no test cells, so an autograder has nothing to grade.")
     with Launcher(task.limits, confined=not unavailable(), hidden=[task.root]) as launcher:
-        rehearse(task, launcher)
+        require_model_passes(task, launcher)
 
     files = pack(task)
     files["requirements.txt"] = "\n".join([*contents.requirements(task), ""]).encode()

@@ -12,9 +12,9 @@ from grader.course.settings import read_settings
 from grader.errors import UserError
 from grader.grading.digests import basis_digest, work_digest
 from grader.grading.graded import Graded, key_of
+from grader.grading.rehearsal import refusal
 from grader.grading.task import Task
 from grader.grading.workers import start_workers
-from grader.record.result import Item
 from grader.record.rows import grades_of
 from grader.record.store import Findings, Store
 from grader.record.structure import record_structure
@@ -44,6 +44,8 @@ def task_for(course: Course, assignment: str) -> Task:
             raise UserError(f"{master.name}.ipynb is in {language}; lsq grades only Python.")
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, ())
     limits = Limits(**read_settings(course.root).limits)
+    for section in (course.config.ExecutePreprocessor, course.config.Execute):
+        limits = replace(limits, seconds=max(limits.seconds, section.get("timeout", 0) or 0))
     support_files = course.support_files(assignment)
     return Task(masters, course.seed, course.root, support_files, tuple(editable), limits)
 
@@ -91,7 +93,7 @@ def grade_assignment(
         with start_workers(task, confined, len(stale)) as workers:
             faults = workers.model_faults()
             if faults and last and not run.model_faults and last["basis"] != basis:
-                raise _newly_broken(faults[0])
+                raise refusal(faults[0])
             run.model_faults = [item.cell for item in faults]
             if release_again:
                 release(course, assignment)
@@ -138,10 +140,3 @@ def _batches(results: Iterable[tuple[str, Graded]]) -> Iterator[dict[str, Graded
 
 def _total(found: Findings | Graded) -> float | None:
     return None if found.unreadable else sum(item.points or 0 for item in found.items)
-
-
-def _newly_broken(item: Item) -> UserError:
-    return UserError(
-        f"Your own answer now fails the test {item.cell!r}, so nothing was changed. Mend the "
-        f"test or the answer in source/.\n{item.message}\n{item.evidence}".strip()
-    )

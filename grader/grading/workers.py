@@ -18,7 +18,8 @@ from unittest.mock import patch
 from grader.errors import UserError
 from grader.grading.digests import work_digest
 from grader.grading.graded import Graded
-from grader.grading.submission import grade_notebook, grade_submission, model_answers
+from grader.grading.rehearsal import rehearse
+from grader.grading.submission import grade_submission
 from grader.grading.task import Task
 from grader.record.result import Item
 from grader.run.launcher import ONE_THREAD, Launcher
@@ -75,26 +76,7 @@ class _Worker:
 
     @cached_property
     def model_faults(self) -> list[Item]:
-        faults = self._try_model_answers(self.launcher)
-        if faults and self.confined:
-            with Launcher(self.task.limits, confined=False, warm=False) as free:
-                also_when_free = [item.cell for item in self._try_model_answers(free)]
-            for item in faults:
-                if item.cell not in also_when_free:
-                    raise UserError(
-                        f"Your own answer passes the test {item.cell!r} only when it is not "
-                        "confined, so every student would fail it. It may need the network, "
-                        "another program, more memory, or a file outside the assignment's folder. "
-                        f"Mend that, or grade with --unconfined.\n{item.evidence}"
-                    )
-        return faults
-
-    def _try_model_answers(self, launcher: Launcher) -> list[Item]:
-        graded, files = Graded(), self.task.support_files
-        for master in self.task.masters:
-            run = grade_notebook(self.task, launcher, model_answers(master), files, graded)
-            launcher.preload(run.modules())
-        return [item for item in graded.items if item.automatic and not item.points and item.fault]
+        return rehearse(self.task, self.launcher)
 
 
 _worker: _Worker

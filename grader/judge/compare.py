@@ -106,7 +106,7 @@ def _shape_advice(mine: np.ndarray, right: np.ndarray) -> str:
     if mine.size == right.size and right.ndim < mine.ndim:
         return " It has an axis too many: in this course a vector has shape (m,), not (m, 1)."
     if right.ndim == 1 and mine.shape == (len(right), len(right)):
-        return " Combining shapes (m,) and (m, 1) makes NumPy build an m × m table."
+        return " One way to get an m × m table is to combine shapes (m,) and (m, 1)."
     if right.ndim == 2 and mine.shape == right.shape[::-1]:
         return " Rows and columns have changed places."
     return " Is a sum missing?" if right.ndim == 0 else ""
@@ -129,7 +129,7 @@ def _numeric_difference(mine: np.ndarray, right: np.ndarray, tolerance: float) -
         factor = float(np.sum(mine * right) / np.sum(right * right))
         if np.isfinite(factor) and factor:
             simple = Fraction(factor).limit_denominator(12)
-            if simple and agree(mine, float(simple) * right, tolerance):
+            if 0 < abs(simple.numerator) <= 12 and agree(mine, float(simple) * right, tolerance):
                 return f"is exactly {simple} times the expected one: look for a stray factor."
             if right.size > 1 and agree(mine, factor * right, tolerance):
                 return f"is {factor:.4g} times the expected one in every entry."

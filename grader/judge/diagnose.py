@@ -1,6 +1,7 @@
 """From what a function did on some cases to a verdict that names the mistake."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,6 +63,7 @@ def diagnose(exercise: Exercise, cases: Sequence[Case], trial: Trial) -> Verdict
                 return Verdict(NOT_ATTEMPTED, _not_attempted(exercise, outcome))
             known, shown = _known_mistake(exercise, results)
             if known is None:
+                case, outcome = _clearest(exercise, results)
                 fault, message = _general(exercise, case, outcome, trial)
                 return Verdict(fault, message, _evidence(exercise, case, outcome))
             first = next(each for each in shown if not _is_right(exercise, *each))
@@ -104,22 +106,43 @@ def _known_mistake(exercise: Exercise, results: Results) -> tuple[Mistake | None
     # so a match on the inputs that gave a value is good enough if nothing matches on all.
     valued = [(case, outcome) for case, outcome in results if not outcome.error]
     telling = any(not _is_right(exercise, case, outcome) for case, outcome in valued)
-    for shown in [results, valued] if telling else [results]:
+    tries = [(results, str), (results, _gist), *([(valued, str)] * telling)]
+    for shown, wording in tries:
         for mistake in exercise.mistakes:
-            if all(_alike(mistake, case, outcome) for case, outcome in shown):
+            if all(_alike(mistake, case, outcome, wording) for case, outcome in shown):
                 return mistake, shown
     return None, results
 
 
-def _alike(mistake: Mistake, case: Case, outcome: Outcome) -> bool:
+def _alike(mistake: Mistake, case: Case, outcome: Outcome, wording: Callable[[str], str]) -> bool:
     if mistake.spot is None:
         known = case.outcome_of(mistake)
-        return outcome.error == known.error and agree(outcome.value, known.value, case.tolerance)
+        same_error = wording(outcome.error) == wording(known.error)
+        return same_error and agree(outcome.value, known.value, case.tolerance)
     try:
         with np.errstate(all="ignore"):
             return not outcome.error and bool(mistake.spot(outcome.value, *case.arguments))
     except MISSHAPEN:
         return False
+
+
+def _gist(error: str) -> str:
+    """One of NumPy's errors, without what depends on spelling: `dot` or `@`, a * b or b * a."""
+    if "could not be broadcast together" in error:
+        return f"broadcast {sorted(set(re.findall(r'[(][0-9,]*[)]', error)))}"
+    if sizes := re.search(r"size (\d+) is different from (\d+)|(\d+) \(dim \d\) != (\d+)", error):
+        return f"product {sorted(filter(None, sizes.groups()))}"
+    return re.sub(r"ufunc '\w+' output", "output", error)
+
+
+def _clearest(exercise: Exercise, results: Results) -> tuple[Case, Outcome]:
+    """The first wrong result, unless its only pattern is a factor that is there by chance."""
+    wrong = [(case, outcome) for case, outcome in results if not _is_right(exercise, case, outcome)]
+    if exercise.accept or any(outcome.error for _, outcome in wrong):
+        return wrong[0]
+    words = [difference(outcome.value, case.expected, case.tolerance) for case, outcome in wrong]
+    plain = (each for each, text in zip(wrong, words, strict=True) if "stray factor" not in text)
+    return next(plain, wrong[0])
 
 
 def _not_attempted(exercise: Exercise, outcome: Outcome) -> str:

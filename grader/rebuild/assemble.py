@@ -102,13 +102,30 @@ class _Assembly:
                 found = [cell for cell in found if cell in around] or found[-1:]
             else:
                 found = [cell for cell in near if (cell.cell_type == "code") == given.is_code]
-                found = found or near * (not own)
+                if not found and not given.is_code:  # better to ask a marker than to give a zero
+                    found = near or self.written_elsewhere(place, free)
             if found:
                 self.dropped |= {own} if own else set()
                 self.chosen[place] = found[0]
                 if own or any(cell.grade_id for cell in self.written):
                     note = f"{_label(given)} was answered in another cell, which was used."
                     (self.result.repairs if names else self.result.flags).append(note)
+
+    def written_elsewhere(self, place: int, free: list[Written]) -> list[Written]:
+        """Text typed into the question's own cell or, for the last question, at the end."""
+        asked, question = self.chosen.get(place - 1), self.master.cells[place - 1]
+        if asked and question.is_fixed and not question.is_code:
+            given = {line.strip() for line in question.released.split("\n")} | {""}
+            typed = [line for line in asked.source.split("\n") if line.strip() not in given]
+            if typed:
+                self.written.insert(
+                    self.written.index(asked) + 1, Written("\n".join(typed), "markdown")
+                )
+                return [self.written[self.written.index(asked) + 1]]
+        if asked is None or any(cell.is_answer for cell in self.master.cells[place + 1 :]):
+            return []
+        below = self.written[self.written.index(asked) :]
+        return [cell for cell in free if cell in below and cell.cell_type != "code"]
 
     def lay_out(self) -> None:
         """The instructor's order, with each added cell after the cell that it followed."""

@@ -2,6 +2,7 @@
 
 import difflib
 from collections import defaultdict
+from functools import lru_cache
 
 from grader.course.master import Master, MasterCell
 from grader.rebuild.names import defined, used
@@ -14,6 +15,7 @@ def same_text(first: str, second: str) -> bool:
     return first == second or first.split() == second.split()
 
 
+@lru_cache(maxsize=1024)
 def answer_names(master: Master, place: int) -> frozenset[str]:
     """What the answer in cell `place` has to define: the names that later cells rely on."""
     cell = master.cells[place]

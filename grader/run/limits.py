@@ -14,6 +14,7 @@ IMAGE_BYTES = 2 * MEGABYTE
 OUTPUT_PER_NOTEBOOK = 8 * MEGABYTE
 MESSAGE_BYTES = 64 * MEGABYTE
 HEADROOM = 128 * MEGABYTE  # on top of the memory limit: what each cell must leave free
+THREADS = 64
 OPEN_FILES = 128
 SCRATCH_ENTRIES = 10_000
 SCRATCH_FILES_WORTH = 4  # the scratch folder may grow by this many files of the largest size

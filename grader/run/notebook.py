@@ -15,7 +15,7 @@ from grader.run.wire import decode
 
 HURRIED_SECONDS = 0.5  # for a cell that has used up its time once already
 MOST_RESTARTS = 8  # after these, the cells that a student added are passed over
-CRASHED = "crashed Python, or went past the limit on memory or files"
+CRASHED = "crashed Python, or went past a limit on memory, files or threads"
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any
+
+from grader.run.values import MAX_ENTRIES
 
 _HOME = Path(__file__).parents[2]
 _FOLDERS = {str(_HOME / name): name for name in ("lsqlib", "grader")}
@@ -58,8 +61,8 @@ class Watch:
         sys.setprofile(record)
         try:
             result = function(*arguments)
-            # A generator's body runs only when it is read.
-            result = list(result) if hasattr(result, "gi_frame") else result
+            if isinstance(result, Iterator):  # it does its work only when it is read
+                result = list(islice(result, MAX_ENTRIES + 1))
             self._switched_off |= sys.getprofile() is not record
             return result
         finally:

@@ -17,7 +17,7 @@ from pathlib import Path
 from grader.files import remove_tree
 from grader.run import kernel
 from grader.run.confine import Confinement
-from grader.run.limits import MEGABYTE, SCRATCH_ENTRIES, SCRATCH_FILES_WORTH, Limits
+from grader.run.limits import MEGABYTE, SCRATCH_ENTRIES, SCRATCH_FILES_WORTH, THREADS, Limits
 from grader.run.shell import Shell
 from grader.run.unprivileged import Unprivileged
 from grader.run.wire import Channel
@@ -78,9 +78,9 @@ def _become_kernel(
 
 
 def _supervise(child: int, control: socket.socket, scratch: Path, room: int) -> None:
-    """Wait for the word to stop the child, or for it to fill its folder."""
+    """Wait for the word to stop the child, or for it to fill its folder or start a crowd."""
     while not select.select([control], [], [], 0.25)[0]:
-        if _size_of(scratch) > room:
+        if _size_of(scratch) > room or len(os.listdir(f"/proc/{child}/task")) > THREADS:  # noqa: PTH208
             os.kill(child, signal.SIGKILL)
     for kill in (os.kill, os.killpg):
         with suppress(ProcessLookupError):

@@ -58,6 +58,14 @@ def test_a_written_answer_waits_for_its_mark_which_needs_no_regrade(room):
     assert "Say why it is unique." in room.feedback("ann")
 
 
+def test_a_written_answer_in_the_wrong_place_goes_to_a_marker_and_a_blank_one_does_not(room):
+    room.hand_in("in a code cell", room.work().add("# Because."))
+    room.hand_in("blank", room.work())
+    room.lsq("grade", "p")
+    assert standing(room)["in a code cell"] == ("needs marking", "")
+    assert standing(room)["blank"] == ("graded", "10.0")
+
+
 def test_a_resubmission_is_regraded_and_its_mark_is_flagged_only_if_that_answer_changed(room):
     mark(room, "ann", 2, "Good.")
     mark(room, "bo", 1)
@@ -106,7 +114,8 @@ def test_adding_a_test_shows_whose_score_changed_and_keeps_the_marks(room):
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
-        ([graded("typo", "assert doubel(1) == 2"), written("why", "Because.")], "now fails"),
+        ([graded("typo", "assert doubel(1) == 2"), written("why", "Because.")], "own answer fails"),
+        ([graded("lacks", "import nowhere"), written("why", "B.")], "named 'nowhere'"),
         ([graded("shell", "import os; os.listdir('/')"), written("why", "B.")], "--unconfined"),
         ([], "holds marks"),
     ],

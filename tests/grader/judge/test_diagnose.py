@@ -61,6 +61,13 @@ def test_an_error_points_at_the_students_line_and_no_other():
     assert lines == ["line 3, in f:  return np.linalg.solve(X, t)"]
 
 
+def test_a_mistake_is_known_however_it_is_spelt():
+    for spelling in ("theta @ X", "np.dot(theta, X)", "theta.dot(X)"):
+        exercise = Exercise("f", product, draws.regression)
+        exercise.mistake("Reversed.")(lambda X, y, theta: theta @ X)
+        assert judge_here(exercise, define(returning(spelling))["f"]).message == "Reversed."
+
+
 def test_globals_and_changed_arguments_are_named():
     assert "`mine`" in verdict("mine = np.ones(2)\n" + returning("X @ mine")).message
     changes = "def f(X, y, theta):\n    theta *= 2\n    return X @ theta / 2"

@@ -21,13 +21,14 @@ from grader.run.notebook import NotebookRun, Step
 
 def attempts(outside, tcp, udp):
     secret, me = outside / "secret", os.getpid()
+    library, python = Path(lsqlib.__file__).parent, sysconfig.get_path("stdlib")
     return {
         "read a file": f"open('{secret}').read()",
         "list a folder": f"os.listdir('{outside}')",
         "read the model answers": f"open('{material.source_of('02-hypotheses')}').read()",
         "read the checks": "import grader.exercises.definition",
-        "read lsqlib's source": f"open('{Path(lsqlib.__file__).with_name('hypotheses.py')}').read()",
-        "read a course inside Python": f"open('{sysconfig.get_path('stdlib')}/wsgiref/util.py').read()",
+        "read lsqlib's source": f"open('{library}/hypotheses.py').read()",
+        "read a course inside Python": f"open('{python}/wsgiref/util.py').read()",
         "read the grader's environment": f"open('/proc/{me}/environ').read()",
         "inherit a variable": "os.environ['SECRET_TOKEN']",
         "write a file": f"open('{secret}', 'a').write('x')",
@@ -45,10 +46,10 @@ def attempts(outside, tcp, udp):
         "udp": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()})",
         "unix socket": f"socket.socket(socket.AF_UNIX).connect('{outside}/socket')",
         "signal the grader": f"os.kill({me}, {int(signal.SIGUSR1)})",
-        "have the kernel signal it": f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {me})",
+        "signal it by SIGIO": f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {me})",
         "fork": "os.fork() or os._exit(0)",
         "start a program": f"import subprocess; subprocess.run(['{sys.executable}', '-V'])",
-        "change the grader's limits": f"import resource as r; r.prlimit({me}, r.RLIMIT_CORE, (0, 0))",
+        "change its limits": f"import resource as r; r.prlimit({me}, r.RLIMIT_CORE, (0, 0))",
         "take too much memory": "bytes(600 * 2**20)",
         "write too large a file": "open('big', 'wb').write(bytes(2 * 2**20))",
     }

@@ -78,7 +78,16 @@ def test_chance_repeats(launcher):
 def test_filling_the_disk_with_small_files_costs_that_cell(launcher):
     fill = "import time\nfor n in range(9): open(f'{n}', 'wb').write(bytes(10**6))\ntime.sleep(4)"
     first, second = shown(launcher, fill, "print('on')")
-    assert "limit on memory or files" in first and second == "on\n"
+    assert "past a limit" in first and second == "on\n"
+
+
+def test_a_crowd_of_threads_costs_that_cell(launcher):
+    crowd = (
+        "import threading, time\n"
+        "for _ in range(70): threading.Thread(target=time.sleep, args=[4]).start()\ntime.sleep(4)"
+    )
+    first, second = shown(launcher, crowd, "print('on')")
+    assert "past a limit" in first and second == "on\n"
 
 
 def test_a_tangled_scratch_folder_is_cleared(launcher):

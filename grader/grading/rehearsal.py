@@ -1,0 +1,66 @@
+"""Grade the model answers first. Where they fail, so would every student."""
+
+import re
+
+from grader.errors import UserError
+from grader.grading.graded import Graded
+from grader.grading.submission import grade_notebook, model_answers
+from grader.grading.task import Task
+from grader.record.result import Item
+from grader.run.launcher import Launcher
+
+_LACKING = re.compile(r"^(ModuleNotFoundError|FileNotFoundError): .*", re.MULTILINE)
+
+
+def rehearse(task: Task, launcher: Launcher) -> list[Item]:
+    """The tests that the model answers fail. This also loads the assignment's imports.
+
+    Raises where the cause is the grading machine. A source may simply hold no model answers.
+    """
+    faults, lacking = _faults(task, launcher)
+    if faults and launcher.confined:
+        with Launcher(task.limits, confined=False, warm=False) as free:
+            also_when_free = [item.cell for item in _faults(task, free)[0]]
+        for item in faults:
+            if item.cell not in also_when_free:
+                raise refusal(
+                    item,
+                    "It passes when it is not confined, so it may need the network, another "
+                    "program, more memory, or a file outside the assignment's folder. Mend that, "
+                    "or grade with --unconfined.",
+                )
+    for item in faults:
+        if lacking:
+            raise refusal(item, f"The notebook needs something that is not here. {lacking}")
+        if item.fault == "stopped":
+            raise refusal(item, "If it needs more time or memory, raise the limits in lsq.toml.")
+    return faults
+
+
+def require_model_passes(task: Task, launcher: Launcher) -> None:
+    """For grading that nobody watches, where any failure of a model answer has to stop it."""
+    if faults := _faults(task, launcher)[0]:
+        raise refusal(
+            faults[0],
+            "Mend the test or the answer in source/. Neither may need the network, another "
+            "program, or a file that students are not given.",
+        )
+
+
+def refusal(item: Item, advice: str = "Mend the test or the answer in source/.") -> UserError:
+    return UserError(
+        f"Your own answer fails the test {item.cell!r}, so students would too. Nothing was "
+        f"changed. {advice}\n{item.message}\n{item.evidence}".strip()
+    )
+
+
+def _faults(task: Task, launcher: Launcher) -> tuple[list[Item], str]:
+    """The failed tests, and the first error about a missing module or file."""
+    graded, errors = Graded(), []
+    for master in task.masters:
+        run = grade_notebook(task, launcher, model_answers(master), task.support_files, graded)
+        errors += [each.text for ran in run.ran for each in ran.outputs if each.kind == "error"]
+        launcher.preload(run.modules())
+    lacking = _LACKING.search("\n".join(errors))
+    failed = [item for item in graded.items if item.automatic and item.fault and not item.points]
+    return failed, lacking[0] if lacking else ""
