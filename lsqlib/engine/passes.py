@@ -25,6 +25,11 @@ def offsets(problem: Problem) -> Shift | None:
     return centres[:p] if far[:p].any() else None, centres[p:]
 
 
+def _cached_rows(n: int) -> int:
+    """Rows that fit in the cache. Past 10,000, OpenBLAS wakes its threads for each dot product."""
+    return min(10_000, max(256, 2**17 // (n + 3)))
+
+
 def _blocks(
     problem: Problem, shift: Shift | None, rows: int
 ) -> Iterator[tuple[Array, Array, Array | None]]:
@@ -51,7 +56,7 @@ def first_pass(problem: Problem, shift: Shift | None) -> tuple[Array, Array, Arr
     n, k, first = problem.n, problem.Y.shape[1], int(problem.intercept)
     gram, moments, y_squares = np.zeros((n, n)), np.zeros((n, k)), np.zeros(k)
     # With many columns, the arithmetic outweighs reading X, and BLAS prefers long blocks.
-    rows = min(len(problem.X), 2**17 // n if n < 160 else 2**15)
+    rows = min(len(problem.X), _cached_rows(n) if n < 160 else 2**15)
     all_ones = np.ones(rows * first)
     for x, y, weights in _blocks(problem, shift, rows):
         ones = all_ones[: len(x)]
@@ -75,7 +80,7 @@ def second_pass(
     """Xᵀr for the residuals r of θ, their sum of squares, and that of y about `mean`."""
     first = int(problem.intercept)
     slope, rss, tss = np.zeros(theta.shape), np.zeros(len(mean)), np.zeros(len(mean))
-    for x, y, weights in _blocks(problem, shift, max(256, 2**17 // (problem.n + 3))):
+    for x, y, weights in _blocks(problem, shift, _cached_rows(problem.n)):
         residuals = y - x @ theta[first:]
         if first:
             residuals -= theta[0]
