@@ -106,8 +106,8 @@ def _known_mistake(exercise: Exercise, results: Results) -> tuple[Mistake | None
     # so a match on the inputs that gave a value is good enough if nothing matches on all.
     valued = [(case, outcome) for case, outcome in results if not outcome.error]
     telling = any(not _is_right(exercise, case, outcome) for case, outcome in valued)
-    tries = [(results, str), (results, _gist), *([(valued, str)] * telling)]
-    for shown, wording in tries:
+    tries: list[tuple[Results, Callable[[str], str]]] = [(results, str), (results, _gist)]
+    for shown, wording in [*tries, (valued, str)] if telling else tries:
         for mistake in exercise.mistakes:
             if all(_alike(mistake, case, outcome, wording) for case, outcome in shown):
                 return mistake, shown
