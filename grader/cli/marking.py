@@ -18,7 +18,7 @@ def mark(
     from grader.marking.server import serve
     from grader.marking.session import graded_assignments, marks_in
     from grader.publish import publish
-    from grader.record.result import NEEDS_MARKING
+    from grader.record.result import NEEDS_MARKING, NOT_GRADED
 
     course = Course.open()
     assignment = course.assignment(assignment) if assignment else None
@@ -41,4 +41,6 @@ def mark(
     for name, results in published.items():
         left = sum(result.status == NEEDS_MARKING for result in results)
         then = f"Students still to mark: {left}." if left else f"Next: `lsq export {name}`."
+        if stale := sum(result.status == NOT_GRADED for result in results):
+            then = f"Students not graded yet: {stale}. Run `lsq grade {name}`."
         print(f"\n{name}: feedback, the report and grades.csv are up to date. {then}")

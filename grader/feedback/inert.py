@@ -25,4 +25,5 @@ def inert(text: str, attachments: Mapping[str, Any], allowance: Allowance) -> st
     from grader.feedback.markup import as_typed, attached, markdown
 
     html = markdown(text, pictures=attached(attachments)) if covered else as_typed(text)
-    return f'<div class="tex2jax_ignore">{str(html).translate(_ENTITIES)}</div>'
+    styled = str(html).replace("<table>", '<table class="table">')
+    return f'<div class="tex2jax_ignore">{styled.translate(_ENTITIES)}</div>'

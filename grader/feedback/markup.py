@@ -21,6 +21,7 @@ Pictures = Mapping[str, str]  # data: addresses, by the address that the Markdow
 _PIECES = re.compile(
     r"(?P<code>```.*?```|~~~.*?~~~|``[^\n]+?``|`[^`\n]+`)|(?P<dollar>\\\\?\$)"
     r"|\$\$(?P<block>.+?)\$\$|\\\\\[(?P<bracketed>.{1,3000}?)\\\\\]"
+    r"|\\\\\((?P<parenthesised>.{1,3000}?)\\\\\)"
     r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.{1,3000}?\\end\{(?P=name)\})"
     # "$5 or $10" and "$5 for each $x$" begin with a price.
     r"|\$(?!\d[^$]*\s\$)(?P<inline>(?:\\.|[^$\n\\]|\n(?!\n))+)\$(?!\d)",
@@ -28,6 +29,7 @@ _PIECES = re.compile(
 )
 _SLOT = "\N{OBJECT REPLACEMENT CHARACTER}"
 _BARE_TAG = re.compile(r"&lt;(br ?/?|/?(?:b|i|u|em|strong|sub|sup))&gt;")
+_LINE = re.compile(r'(?:""".*?"""|' r"'''.*?'''|[^\n])*\n", re.DOTALL)  # a long string stays whole
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True, style="friendly")
 CODE_STYLE = Markup("\n".join(_FORMATTER.get_token_style_defs(".code")))
 
@@ -76,13 +78,19 @@ def as_typed(text: str) -> Markup:
 
 
 def note(text: str) -> Markup:
-    """One of the grader's own sentences, which may quote a file's name. Only `code` is marked."""
+    """The grader's own words, which may quote a file's name or an error. Only `code` is marked."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-@lru_cache(maxsize=512)
 def code(source: str) -> Markup:
-    return Markup(f'<pre class="code">{highlight(source, _LEXER, _FORMATTER)}</pre>')
+    """Highlighted line by line, since most lines recur throughout a class."""
+    lines = _LINE.findall(source.strip("\n") + "\n")
+    return Markup(f'<pre class="code">{"".join(map(_highlighted, lines))}</pre>')
+
+
+@lru_cache(maxsize=8192)
+def _highlighted(line: str) -> str:
+    return str(highlight(line, _LEXER, _FORMATTER))
 
 
 def _without_inline_pictures(text: str) -> tuple[str, dict[str, str]]:
@@ -107,8 +115,9 @@ def _uncleaned(text: str, trusted: bool) -> str:
     def set_aside(found: re.Match[str]) -> str:  # or Markdown would take * and _ for emphasis
         if found["code"] or found["dollar"]:
             return found["code"] or "$"
-        tex = found["inline"] or found["block"] or found["bracketed"] or found["environment"]
-        formulas[slot := f"{_SLOT}{len(formulas)}{_SLOT}"] = maths.mathml(tex, not found["inline"])
+        inline = found["inline"] or found["parenthesised"]
+        tex = inline or found["block"] or found["bracketed"] or found["environment"]
+        formulas[slot := f"{_SLOT}{len(formulas)}{_SLOT}"] = maths.mathml(tex, not inline)
         return slot
 
     parser = _TRUSTED if trusted else _STUDENTS

@@ -47,8 +47,9 @@ def mathml(tex: str, display: bool) -> str:
 def _mend(element: Element) -> None:
     # The converter's own serialiser would turn the text of \text{<b>} into a tag.
     element.text = text = unescape(element.text or "")
-    if element.tag == "mo" and text in ("|", "‖") and not {"fence", "minsize"} & {*element.attrib}:
-        element.attrib |= {"lspace": "0", "rspace": "0"}  # as in TeX, a norm hugs its vector
+    if element.tag == "mo" and text in ("|", "‖") and not {"form", "minsize"} & {*element.attrib}:
+        # As in TeX, a bar hugs its vector, and grows only after \left or \right.
+        element.attrib |= {"lspace": "0", "rspace": "0", "stretchy": "false"}
     if element.tag == "mi" and len(text) == 1:  # Chromium knows no mathvariant but "normal"
         element.text = _styled(text, element.get("mathvariant", ""))
 

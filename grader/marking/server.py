@@ -1,5 +1,6 @@
 """A Jupyter server that holds the formgrader, for this machine and one token only."""
 
+import copy
 import secrets
 import signal
 from collections.abc import Callable
@@ -22,9 +23,12 @@ def serve(
     course: Course, assignment: str | None, open_browser: bool, ready: Callable[[str], None]
 ) -> None:
     """Run until Ctrl-C. `ready` is given the address, token included."""
-    config = Config()
+    config = Config(copy.deepcopy(course.config))  # or the buttons would grade without it
     configure(config)  # the buttons take the safe path, also in a course that `lsq` did not make
     config.FormgradeExtension.debug = False
+    # The formgrader leaves the path empty, so the login would hold for the first page alone.
+    config.IdentityProvider.cookie_options = {"path": "/"}
+    config.LabApp.log_level = "ERROR"
     config.ServerApp.tornado_settings = {"headers": {"Content-Security-Policy": POLICY}}
     config.ServerApp.jpserver_extensions = {
         "nbgrader.server_extensions.formgrader": True,
@@ -47,6 +51,8 @@ def serve(
             "--ServerApp.allow_root=True",  # as in a container
         ]
     )
+    # Each page looks for nbgrader's exchange, which a course that uses an LMS does not have.
+    server.log.addFilter(lambda record: "Unwritable directory" not in record.getMessage())
     settings = server.web_app.settings
     if "nbgrader_exporter" not in settings:
         raise UserError("nbgrader's formgrader did not load. `jupyter server` may say why.")

@@ -61,9 +61,6 @@ def _why_low(result: Result) -> str:
     earned, possible = _decided(result)
     lost = [i for i in result.items if not i.needs_marking and (i.points or 0) < i.max_points]
     blank = sum(item.fault == NOT_ATTEMPTED for item in lost)
-    wrong = ", ".join(f"`{item.title}`" for item in lost if item.fault != NOT_ATTEMPTED)
-    return (
-        f"{earned:g} of {possible:g}{' so far' * (result.score is None)}."
-        + f" Lost points in {wrong}." * bool(wrong)
-        + f" Left {blank} blank." * bool(blank)
-    )
+    counts = {"wrong": len(lost) - blank, "not attempted": blank}
+    detail = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
+    return f"{earned:g} / {possible:g}{' so far' * (result.score is None)}: {detail}"
