@@ -31,6 +31,7 @@ dependencies:
   - mpmath
   - mypy
   - pandas
+  - psutil
   - pytest-xdist
   - ruff
   - scikit-learn
