@@ -116,6 +116,21 @@ def norm_not_squared(X: Array, y: Array, theta: Array, lam: float) -> float:
     return (np.sum((X @ theta - y) ** 2) + lam * np.linalg.norm(theta[1:])) / (2 * len(y))
 
 
+@ridge_cost.mistake("Your penalty adds the coefficients and then squares. Square each one first.")
+def square_of_the_sum(X: Array, y: Array, theta: Array, lam: float) -> float:
+    return (np.sum((X @ theta - y) ** 2) + lam * np.sum(theta[1:]) ** 2) / (2 * len(y))
+
+
+@ridge_cost.mistake("You penalise θ₁ alone. With more features, the sum runs on to θₙ.")
+def first_slope_only(X: Array, y: Array, theta: Array, lam: float) -> float:
+    return (np.sum((X @ theta - y) ** 2) + lam * theta[1] ** 2) / (2 * len(y))
+
+
+@ridge_cost.mistake("You return a cost for each coefficient. Add up their squares into one number.")
+def penalty_not_summed(X: Array, y: Array, theta: Array, lam: float) -> Array:
+    return (np.sum((X @ theta - y) ** 2) + lam * theta[1:] ** 2) / (2 * len(y))
+
+
 @ridge_cost.mistake("Your cost is exactly twice the expected one: both parts are divided by 2m.")
 def half_missing(X: Array, y: Array, theta: Array, lam: float) -> float:
     return (np.sum((X @ theta - y) ** 2) + lam * np.sum(theta[1:] ** 2)) / len(y)
@@ -177,14 +192,6 @@ def lambda_over_two_m(X: Array, y: Array, lam: float) -> Array:
     return _ridge_theta(X, y, lam / (2 * len(y)))
 
 
-@ridge.mistake(
-    "Two things differ from equation (6.2): you use mλ where λ belongs, and you penalise the "
-    "intercept, which should be free."
-)
-def m_lambda_on_everything(X: Array, y: Array, lam: float) -> Any:
-    return np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y)
-
-
 @ridge.mistake("You add λ to every entry of XᵀX. It belongs on the diagonal only, and not for θ₀.")
 def added_everywhere(X: Array, y: Array, lam: float) -> Any:
     return np.linalg.solve(X.T @ X + lam, X.T @ y)
@@ -197,6 +204,33 @@ def added_everywhere(X: Array, y: Array, lam: float) -> Any:
 def diagonal_as_vector(X: Array, y: Array, lam: float) -> Any:
     D = np.ones(X.shape[1])
     D[0] = 0
+    return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
+
+
+@ridge.mistake(
+    "Your D is always 2 × 2, as in the lesson's example. It needs a row and a column for each "
+    "column of X, however many there are."
+)
+def always_two_columns(X: Array, y: Array, lam: float) -> Any:
+    return np.linalg.solve(X.T @ X + lam * np.diag([0.0, 1.0]), X.T @ y)
+
+
+@ridge.mistake(
+    "Your D has a row for each example. It is added to XᵀX, which has one for each column of X."
+)
+def sized_by_examples(X: Array, y: Array, lam: float) -> Any:
+    D = np.eye(len(X))
+    D[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
+
+
+@ridge.mistake(
+    "You leave θ₁ free and penalise the intercept. Python counts from 0, so the top-left entry "
+    "of D is `D[0, 0]`."
+)
+def second_entry_freed(X: Array, y: Array, lam: float) -> Any:
+    D = np.eye(X.shape[1])
+    D[1, 1] = 0
     return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
 
 
@@ -287,6 +321,16 @@ def fitted_on_both(X_train: Array, y_train: Array, X_val: Array, y_val: Array, l
 
 
 @lambda_scores.mistake(
+    "You fit the validation rows and then score on them. Fit the training rows, so that the "
+    "validation rows are new to the model."
+)
+def fitted_on_validation(
+    X_train: Array, y_train: Array, X_val: Array, y_val: Array, lams: Array
+) -> Any:
+    return [np.mean((X_val @ _ridge_theta(X_val, y_val, lam) - y_val) ** 2) for lam in lams]
+
+
+@lambda_scores.mistake(
     "Those are training errors, which always favour the smallest λ. Score on the validation rows."
 )
 def training_error(X_train: Array, y_train: Array, X_val: Array, y_val: Array, lams: Array) -> Any:
@@ -326,7 +370,8 @@ ridge_in_own_units = Exercise(
         "standardised features, so one step is left.",
         "The prediction is b₀ + Σ bⱼ(xⱼ − meanⱼ)/sdⱼ. Multiply out the brackets. What multiplies "
         "xⱼ, and what is left over?",
-        "The slopes are `b[1:] / sd`. The intercept is b₀ less each slope times its mean.",
+        "The slopes are `b[1:] / sd`. The intercept is b₀ less each slope times its mean. "
+        "`np.append(intercept, slopes)` joins them.",
     ],
 )
 
@@ -370,6 +415,24 @@ def intercept_not_converted(features: Array, y: Array, lam: float) -> Array:
 def intercept_from_scaled_slopes(features: Array, y: Array, lam: float) -> Array:
     b, mean, sd = _scaled_fit(features, y, lam)
     return np.append(b[0] - b[1:] @ mean, b[1:] / sd)
+
+
+@ridge_in_own_units.mistake(
+    "Your slopes are right, but your intercept moves the wrong way. Standardising subtracts the "
+    "means, so mind the sign when you multiply out the brackets."
+)
+def means_added(features: Array, y: Array, lam: float) -> Array:
+    b, mean, sd = _scaled_fit(features, y, lam)
+    return np.append(b[0] + (b[1:] / sd) @ mean, b[1:] / sd)
+
+
+@ridge_in_own_units.mistake(
+    "You scale all the features by one standard deviation. Each column needs its own: see `axis`."
+)
+def one_scale_for_all(features: Array, y: Array, lam: float) -> Array:
+    mean, sd = features.mean(), features.std()
+    b = _ridge_theta(np.column_stack([np.ones(len(y)), (features - mean) / sd]), y, lam)
+    return np.append(b[0] - np.sum(b[1:] * mean / sd), b[1:] / sd)
 
 
 @ridge_in_own_units.mistake(
@@ -433,6 +496,20 @@ def leverage_ignored(X: Array, y: Array, lam: float) -> Any:
 def squared_too_soon(X: Array, y: Array, lam: float) -> Any:
     H = _hat(X, lam)
     return np.mean((y - H @ y) ** 2 / (1 - np.diag(H)))
+
+
+@loo_error.mistake(
+    "You divide by the whole matrix 1 − H. Equation (6.4) uses only its diagonal, `np.diag(H)`."
+)
+def whole_hat_matrix(X: Array, y: Array, lam: float) -> Any:
+    H = _hat(X, lam)
+    return np.mean(((y - H @ y) / (1 - H)) ** 2)
+
+
+@loo_error.mistake("Those are the misses, and they are right. Now take the mean of their squares.")
+def misses_returned(X: Array, y: Array, lam: float) -> Any:
+    H = _hat(X, lam)
+    return (y - H @ y) / (1 - np.diag(H))
 
 
 @loo_error.mistake("Your leverages are those of least squares. The hat matrix (6.3) needs λD too.")
@@ -500,6 +577,18 @@ def logarithm_missing(X: Array, y: Array, theta: Array, sigma: float) -> Any:
 )
 def sd_for_variance(X: Array, y: Array, theta: Array, sigma: float) -> float:
     return -len(y) * np.log(sigma * np.sqrt(2 * np.pi)) - np.sum((y - X @ theta) ** 2) / (2 * sigma)
+
+
+@log_likelihood.mistake("You multiply by σ² where you should divide: `a / 2 * b` is `(a / 2) * b`.")
+def variance_multiplies(X: Array, y: Array, theta: Array, sigma: float) -> float:
+    squares = np.sum((y - X @ theta) ** 2)
+    return -len(y) * np.log(sigma * np.sqrt(2 * np.pi)) - squares / 2 * sigma**2
+
+
+@log_likelihood.mistake("You use the length of the residuals, where (6.6) has its square.")
+def length_not_squared(X: Array, y: Array, theta: Array, sigma: float) -> float:
+    length = np.linalg.norm(y - X @ theta)
+    return -len(y) * np.log(sigma * np.sqrt(2 * np.pi)) - length / (2 * sigma**2)
 
 
 @log_likelihood.mistake(
@@ -571,6 +660,33 @@ def prior_repeated(prior: Array, likelihoods: Array) -> Array:
     return weights / weights.sum()
 
 
+@bayes_rule.mistake(
+    "Only the last observation counts in your result. If you take them one at a time, each "
+    "posterior must become the next prior."
+)
+def last_observation_only(prior: Array, likelihoods: Array) -> Array:
+    weights = prior * likelihoods[-1]
+    return weights / weights.sum()
+
+
+@bayes_rule.mistake(
+    "You return the prior unchanged. Each hypothesis needs a likelihood of its own: multiply down "
+    "its column, and not over the whole table."
+)
+def product_of_everything(prior: Array, likelihoods: Array) -> Array:
+    weights = prior * likelihoods.prod()
+    return weights / weights.sum()
+
+
+@bayes_rule.mistake(
+    "You return a row for each observation. First combine the observations into one likelihood "
+    "for each hypothesis.",
+    spot=lambda result, prior, likelihoods: np.shape(result) == likelihoods.shape,
+)
+def observations_not_combined(prior: Array, likelihoods: Array) -> Array:
+    return prior * likelihoods / np.sum(prior * likelihoods)
+
+
 def _most_probable_theta(X: Array, y: Array, sigma: float, tau: float) -> Array:
     return lsqlib.ridge(X, y, sigma**2 / tau**2)
 
@@ -607,13 +723,6 @@ def ratio_upside_down(X: Array, y: Array, sigma: float, tau: float) -> Array:
 @most_probable_theta.mistake(RATIO_OF_SDS)
 def ratio_of_sds(X: Array, y: Array, sigma: float, tau: float) -> Array:
     return _ridge_theta(X, y, sigma / tau)
-
-
-@most_probable_theta.mistake(
-    "Your λ is τ/σ. It is upside down, and it has standard deviations where (6.9) has variances."
-)
-def sds_upside_down(X: Array, y: Array, sigma: float, tau: float) -> Array:
-    return _ridge_theta(X, y, tau / sigma)
 
 
 @most_probable_theta.mistake("Your λ is σ²/τ. The prior's standard deviation needs squaring too.")
@@ -762,6 +871,21 @@ def by_precisions(mu: Array, S: Array, u: Array, target: float, sigma: float) ->
 def inner_for_outer(mu: Array, S: Array, u: Array, target: float, sigma: float) -> Any:
     new = np.linalg.inv(np.linalg.inv(S) + u @ u.T / sigma**2)
     return new @ (np.linalg.solve(S, mu) + u * target / sigma**2), new
+
+
+@update_posterior.mistake(
+    "`u * u` only squares each entry. A new row adds the whole matrix uuᵀ to XᵀX: you need an "
+    "outer product."
+)
+def squares_for_outer(mu: Array, S: Array, u: Array, target: float, sigma: float) -> Any:
+    new = np.linalg.inv(np.linalg.inv(S) + u * u.T / sigma**2)
+    return new @ (np.linalg.solve(S, mu) + u * target / sigma**2), new
+
+
+@update_posterior.mistake("Your new μ is right, but your new S lacks the factor σ² of (6.10).")
+def new_covariance_unscaled(mu: Array, S: Array, u: Array, target: float, sigma: float) -> Any:
+    new = np.linalg.inv(np.linalg.inv(S) + np.outer(u, u) / sigma**2)
+    return new @ (np.linalg.solve(S, mu) + u * target / sigma**2), new / sigma**2
 
 
 @update_posterior.mistake(

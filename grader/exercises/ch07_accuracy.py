@@ -9,13 +9,11 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import lsqlib
 from grader.exercises import FITTERS, Exercise, draws
+from grader.exercises.draws import Array
 from lsqlib import datasets
-
-Array = NDArray[np.floating]  # what np.linalg is declared to return
 
 _EPS = float(np.finfo(float).eps)
 _HARD_KAPPA = 1e6  # squared, it costs 12 digits, yet leaves XᵀX invertible on any machine
@@ -109,6 +107,22 @@ def natural_logarithm(estimate: Array, truth: Array) -> float:
 
 
 @count_digits.mistake(
+    "You return a score for each entry. Return one number: the score of the worst.",
+    spot=lambda result, estimate, truth: np.shape(result) == truth.shape,
+)
+def every_entry(estimate: Array, truth: Array) -> Array:
+    return -np.log10(np.clip(_relative(estimate, truth), 1e-15, 1))
+
+
+@count_digits.mistake(
+    "You give every estimate 0. The logarithm of a small error is negative, which is why "
+    "equation (7.1) has a minus sign."
+)
+def minus_missing(estimate: Array, truth: Array) -> float:
+    return np.clip(np.log10(_relative(estimate, truth).max()), 0, 15)
+
+
+@count_digits.mistake(
     "Your score can leave the scale. A perfect estimate should get 15, and a hopeless one 0.",
     spot=lambda result, *pair: np.allclose(np.clip(result, 0, 15), lsqlib.correct_digits(*pair)),
 )
@@ -157,7 +171,8 @@ def centring_x_alone(x: Array, y: Array) -> float:
 
 @steady_slope.mistake(
     "Your slope is right for small x, but loses digits when x is large. Somewhere two huge, "
-    "nearly equal numbers still cancel. Make x small before you multiply or square it.",
+    "nearly equal numbers still cancel. Dividing x by a large number does not help: slide it "
+    "towards zero before you multiply or square it.",
     spot=lambda result, x, y: np.allclose(result, _slope(x, y), rtol=0.2 if x[0] > 1e6 else 1e-9),
 )
 def still_cancels(x: Array, y: Array) -> float:
@@ -170,6 +185,14 @@ def still_cancels(x: Array, y: Array) -> float:
 )
 def averages_differ(x: Array, y: Array) -> float:
     return np.cov(x, y)[0, 1] / np.var(x)
+
+
+@steady_slope.mistake(
+    "That is the rise for one standard deviation of x. If you scale x, scale the slope back."
+)
+def left_standardised(x: Array, y: Array) -> float:
+    z = (x - x.mean()) / x.std()
+    return z @ (y - y.mean()) / (z @ z)
 
 
 @steady_slope.mistake("You centre x in the numerator, but square the raw x in the denominator.")
@@ -313,6 +336,27 @@ def difference_without_brackets(R: Array, b: Array) -> Array:
     return theta
 
 
+@back_substitute.mistake(
+    "In each row you subtract only the term next to the diagonal. Row i holds a term for every "
+    "later entry of θ."
+)
+def next_term_only(R: Array, b: Array) -> Array:
+    theta = b / np.diag(R)
+    for i in reversed(range(len(b) - 1)):
+        theta[i] = (b[i] - R[i, i + 1] * theta[i + 1]) / R[i, i]
+    return theta
+
+
+@back_substitute.mistake(
+    "Your θ is an array of whole numbers, so it drops the decimals. Start from `np.zeros`."
+)
+def whole_numbers(R: Array, b: Array) -> Any:
+    theta = np.array([0] * len(b))
+    for i in reversed(range(len(b))):
+        theta[i] = (b[i] - R[i] @ theta) / R[i, i]
+    return theta
+
+
 qr_fit = Exercise(
     "qr_fit",
     lsqlib.solve_qr,
@@ -439,6 +483,15 @@ def stretched_again(X: Array, y: Array, cutoff: float) -> Array:
 
 
 @shortest_fit.mistake(
+    "You keep only the first term of (7.9). That was enough for the lesson's example, but in "
+    "general there is a term for each singular value above the cutoff."
+)
+def first_term_only(X: Array, y: Array, cutoff: float) -> Array:
+    U, s, Vt = np.linalg.svd(X, full_matrices=False)
+    return U[:, 0] @ y / s[0] * Vt[0]
+
+
+@shortest_fit.mistake(
     "With dependent columns XᵀX is singular, so the normal equations cannot choose a θ. Build it "
     "from the SVD."
 )
@@ -446,63 +499,71 @@ def singular_normal_equations(X: Array, y: Array, cutoff: float) -> Array:
     return np.linalg.solve(X.T @ X, X.T @ y)
 
 
-def _in_original_units(theta_z: Array, mean: Array, sd: Array) -> tuple[float, Array]:
-    slopes = theta_z[1:] / sd
-    return float(theta_z[0] - slopes @ mean), slopes
+def _in_original_units(theta_z: Array, mean: float, sd: float) -> Array:
+    a, b, c = theta_z / sd ** np.arange(3)
+    return np.array([a - b * mean + c * mean**2, b - 2 * c * mean, c])
 
 
-def _longley_fit(rng: np.random.Generator, m: int) -> tuple[Array, Array, Array]:
+def _longley_parabola(rng: np.random.Generator, m: int) -> tuple[Array, float, float]:
     table = _longley()[np.sort(rng.choice(16, m, replace=False))]
-    features = table.matrix("gnp", "unemployed", "population", "year")
-    mean, sd = features.mean(axis=0), features.std(axis=0)
-    return lsqlib.solve_qr(lsqlib.add_intercept((features - mean) / sd), table.employed), mean, sd
+    mean, sd = float(table.year.mean()), float(table.year.std())
+    Z = lsqlib.polynomial_design((table.year - mean) / sd, 2)
+    return lsqlib.solve_qr(Z, table.employed), mean, sd
 
 
 original_units = Exercise(
     "original_units",
     _in_original_units,
-    _longley_fit,
-    examples=[(np.array([10.0, 6.0]), np.array([4.0]), np.array([2.0]))],
+    _longley_parabola,
+    examples=[(np.array([10.0, 6.0, 8.0]), 3.0, 2.0)],
     sizes=(8, 10, 12, 14),
     section="What scaling buys",
     hints=[
-        "Write out the example's model, 10 + 6·(x − 4) / 2, and multiply out the bracket.",
-        "Each term θⱼ·(xⱼ − meanⱼ) / sdⱼ splits into a multiple of xⱼ and a constant. The "
-        "constants all join the intercept.",
-        "The slopes are theta_z[1:] / sd. Take their dot product with the means from theta_z[0].",
+        "Write out the example, 10 + 6·(x − 3)/2 + 8·(x − 3)²/4, and multiply out the brackets.",
+        "(x − mean)² is x² − 2·mean·x + mean², so the squared term adds to all three parameters.",
+        "Let b = theta_z[1] / sd and c = theta_z[2] / sd**2. Then x² is multiplied by c, and x by "
+        "b − 2·c·mean. What is left is the constant.",
     ],
 )
 
 
 @original_units.also_right
-def by_predicting_at_zero(theta_z: Array, mean: Array, sd: Array) -> tuple[float, list[float]]:
-    slopes = [t / s for t, s in zip(theta_z[1:], sd, strict=True)]
-    return theta_z @ np.append(1, -mean / sd), slopes
+def by_multiplying_out(theta_z: Array, mean: float, sd: float) -> Array:
+    z = np.array([-mean / sd, 1 / sd])
+    return np.array([[1, 0, 0], [*z, 0], np.convolve(z, z)]).T @ theta_z
 
 
 @original_units.mistake(
-    "Your slopes are right, but the intercept is unchanged. theta_z[0] is the prediction at the "
-    "means; the new intercept is the prediction where every feature is 0."
+    "You undo the division by sd, but not the subtraction of the mean. Multiply out the brackets."
 )
-def intercept_unchanged(theta_z: Array, mean: Array, sd: Array) -> tuple[float, Array]:
-    return theta_z[0], theta_z[1:] / sd
+def mean_ignored(theta_z: Array, mean: float, sd: float) -> Array:
+    return theta_z / sd ** np.arange(3)
+
+
+@original_units.mistake("You divide the squared term by sd once. In z², sd is squared too.")
+def sd_not_squared(theta_z: Array, mean: float, sd: float) -> Any:
+    a, b, c = theta_z[0], theta_z[1] / sd, theta_z[2] / sd
+    return [a - b * mean + c * mean**2, b - 2 * c * mean, c]
 
 
 @original_units.mistake(
-    "You multiply the slopes by sd. In the model, each feature is divided by it."
+    "Only your parameter for x is off. (x − mean)² has a middle term, which adds to it."
 )
-def slopes_times_sd(theta_z: Array, mean: Array, sd: Array) -> tuple[float, Array]:
-    return theta_z[0] - (theta_z[1:] * sd) @ mean, theta_z[1:] * sd
+def middle_term_missing(theta_z: Array, mean: float, sd: float) -> Any:
+    a, b, c = theta_z / sd ** np.arange(3)
+    return [a - b * mean + c * mean**2, b, c]
 
 
-@original_units.mistake("Your intercept moves the wrong way: the model subtracts the means.")
-def means_added(theta_z: Array, mean: Array, sd: Array) -> tuple[float, Array]:
-    return theta_z[0] + (theta_z[1:] / sd) @ mean, theta_z[1:] / sd
+@original_units.mistake("Your parabola is shifted the wrong way: z subtracts the mean.")
+def mean_added(theta_z: Array, mean: float, sd: float) -> Any:
+    a, b, c = theta_z / sd ** np.arange(3)
+    return [a + b * mean + c * mean**2, b + 2 * c * mean, c]
 
 
-@original_units.mistake("You correct the intercept with the old slopes. The means get divided too.")
-def shift_by_old_slopes(theta_z: Array, mean: Array, sd: Array) -> tuple[float, Array]:
-    return theta_z[0] - theta_z[1:] @ mean, theta_z[1:] / sd
+@original_units.mistake("Your parameters are right, but in falling order. The constant is first.")
+def powers_falling(theta_z: Array, mean: float, sd: float) -> Any:
+    a, b, c = theta_z / sd ** np.arange(3)
+    return [c, b - 2 * c * mean, a - b * mean + c * mean**2]
 
 
 def _refined(X: Array, y: Array, B: Array, steps: int) -> Array:
@@ -585,10 +646,18 @@ def correction_subtracted(X: Array, y: Array, B: Array, steps: int) -> Array:
     return theta
 
 
+def correction_replaces(X: Array, y: Array, B: Array, steps: int) -> Array:
+    theta = B @ (X.T @ y)
+    for _ in range(steps):
+        theta = B @ (X.T @ (y - X @ theta))
+    return theta
+
+
 for _wrong, _message in {
     step_too_few: "You are one step short. The first rough fit does not count as a step.",
     residuals_stale: "You add the same correction each time. Find the residuals anew at each step.",
     correction_subtracted: "Your correction has the wrong sign. The fit to y − Xθ is added to θ.",
+    correction_replaces: "You replace θ by the correction. Add the correction to θ.",
 }.items():
     refine.mistake(_message, spot=_on_easy_inputs(_wrong))(_wrong)
 
@@ -680,6 +749,19 @@ def single_pass(X: Array) -> tuple[Array, Array]:
 def r_transposed(X: Array) -> tuple[Array, Array]:
     Q, R = _sweep(X, 2)
     return Q, R.T
+
+
+@gram_schmidt.mistake(
+    "Your Q is right, but R has next to nothing above its diagonal, where the shadows belong. If "
+    "you subtract shadows more than once, add them up in R.",
+    spot=lambda result, X: (
+        np.allclose(np.abs(result[0]), np.abs(_factors(X)[0]), atol=1e-6)
+        and np.allclose(np.triu(result[1], 1), 0)
+    ),
+)
+def shadows_not_recorded(X: Array) -> tuple[Array, Array]:
+    Q, R = _sweep(X, 2)
+    return Q, np.diag(np.diag(R))
 
 
 @gram_schmidt.mistake(

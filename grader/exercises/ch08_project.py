@@ -58,6 +58,19 @@ def log_taken_last(prices: Array, predicted: Array) -> Any:
     return np.log(np.sqrt(np.mean((predicted - prices) ** 2)))
 
 
+@log_error.mistake(
+    "You take the log of a difference, and a negative number has none. Take the log of each price "
+    "and each prediction, and then subtract."
+)
+def log_of_difference(prices: Array, predicted: Array) -> Any:
+    return np.sqrt(np.mean(np.log(predicted - prices) ** 2))
+
+
+@log_error.mistake("You average before you square, so misses cancel. Square each one first.")
+def mean_before_square(prices: Array, predicted: Array) -> Any:
+    return np.sqrt(np.mean(np.log(predicted / prices)) ** 2)
+
+
 def _indicators(values: list[str], categories: list[str]) -> Array:
     return np.equal.outer(values, categories[1:]).astype(float)
 
@@ -101,6 +114,26 @@ def reference_kept(values: list[str], categories: list[str]) -> Any:
 @indicators.mistake("You leave out the last category. The reference here is the first.")
 def last_dropped(values: list[str], categories: list[str]) -> Any:
     return np.equal.outer(values, categories[:-1])
+
+
+@indicators.mistake(
+    "`values` is a plain list, so `values == category` is a single False. Make it an array first, "
+    "and `==` will compare word by word."
+)
+def list_compared_whole(values: Any, categories: list[str]) -> Any:
+    return np.column_stack([values == category for category in categories[1:]])
+
+
+@indicators.mistake(
+    "The first category gets a 1 in your last column, as an index of -1 would give. It is the "
+    "reference, so its rows are all zeros."
+)
+def reference_wraps_round(values: list[str], categories: list[str]) -> Any:
+    table = np.zeros((len(values), len(categories) - 1))
+    for i, value in enumerate(values):
+        if value in categories:
+            table[i, categories.index(value) - 1] = 1
+    return table
 
 
 @indicators.mistake(
@@ -167,6 +200,11 @@ def means_for_medians(X_train: Array, X_test: Array) -> Any:
     return tuple(filled(X, np.nanmean(X_train, axis=0)) for X in (X_train, X_test))
 
 
+@fill_gaps.mistake("You use one median for the whole table. Each column needs its own: see `axis`.")
+def one_median_for_all(X_train: Array, X_test: Array) -> Any:
+    return tuple(filled(X, np.nanmedian(X_train)) for X in (X_train, X_test))
+
+
 @fill_gaps.mistake(
     "The gaps are all still there. `x == np.nan` is never true, so find them with `np.isnan`; "
     "and `np.median` of a column with a gap is itself nan."
@@ -215,6 +253,11 @@ def two_missing(points: Array, centres: Array, width: float) -> Any:
 @map_bumps.mistake("You use the distance d where the formula has its square.")
 def distance_not_squared(points: Array, centres: Array, width: float) -> Any:
     return np.exp(-np.sqrt(squared_distances(points, centres)) / (2 * width**2))
+
+
+@map_bumps.mistake("You add the two differences and then square. For d², square each one first.")
+def differences_added_first(points: Array, centres: Array, width: float) -> Any:
+    return np.exp(-((points[:, None] - centres).sum(axis=2) ** 2) / (2 * width**2))
 
 
 @map_bumps.mistake("You multiply by width² where you should divide: `a / 2 * b` is `(a / 2) * b`.")
@@ -277,6 +320,20 @@ def spread_for_standard_error(y: Array, old: Array, new: Array) -> Any:
     return gains(y, old, new).mean(), gains(y, old, new).std()
 
 
+@paired_gain.mistake("You divide the standard deviation by m. Equation (8.3) has its square root.")
+def root_of_m_missing(y: Array, old: Array, new: Array) -> Any:
+    return gains(y, old, new).mean(), gains(y, old, new).std() / len(y)
+
+
+@paired_gain.mistake(
+    "You subtract one model's standard error from the other's. Subtract their squared misses, "
+    "example by example, and take the standard error of those differences."
+)
+def standard_errors_subtracted(y: Array, old: Array, new: Array) -> Any:
+    spread = np.std((old - y) ** 2) - np.std((new - y) ** 2)
+    return gains(y, old, new).mean(), spread / np.sqrt(len(y))
+
+
 @paired_gain.mistake("Your gain has the wrong sign. It is positive when the new model is better.")
 def sign_flipped(y: Array, old: Array, new: Array) -> Any:
     return gains(y, new, old).mean(), gains(y, new, old).std() / np.sqrt(len(y))
@@ -300,7 +357,8 @@ first_model = step(
     hints=[
         "The baseline uses two columns. What else would you ask about a house?",
         "Fit the log of the price to more columns, and turn the predictions back into prices.",
-        "model = lsqlib.fit(X_train, np.log(y_train)); then np.exp of its predictions for X_test.",
+        "Fit `model = lsqlib.fit(X_train, np.log(y_train))`, then take `np.exp` of its predictions "
+        "for `X_test`.",
     ],
 )
 
@@ -392,6 +450,10 @@ def log_of_every_column(X_train: Array, y_train: Array, X_test: Array) -> Any:
     return fit_log_prices(np.log(X_train), y_train, np.log(X_test))
 
 
+def log_of_zeros_fitted(X_train: Array, y_train: Array, X_test: Array) -> Any:
+    return np.exp(lsqlib.fit(np.log(X_train), np.log(y_train)).predict(np.log(X_test)))
+
+
 def fitted_beforehand(X_train: Array, y_train: Array, X_test: Array) -> Any:
     return 450 * (X_test[:, 0] / 1900) ** 0.84
 
@@ -414,10 +476,14 @@ def _add_mistakes(exercise: Exercise) -> None:
         spot=lambda result, X_train, *_: len(result) == len(X_train),
     )(training_houses_predicted)
     exercise.mistake(
-        "Your prices hold nan or inf. Look for a division by zero, or the log of a column with "
+        "Your prices hold nan. Look for a division by zero, or the log of a column with "
         "zeros or negative numbers, such as basement, view or longitude.",
-        spot=lambda result, *_: not np.isfinite(result).all(),
+        spot=lambda result, *_: np.isnan(result).any(),
     )(log_of_every_column)
+    exercise.mistake(
+        "You take the log of a column that holds zeros, such as view or waterfront, and that is "
+        "minus infinity. Take logs only of columns that are always above zero."
+    )(log_of_zeros_fitted)
     exercise.mistake(
         "Your typical price is far from the typical price in `y_train`. Each check has its own "
         "currency, so fit inside your function, to its arguments. If you do, see that the model "

@@ -28,6 +28,8 @@ SIZE, LOT, BASEMENT, NEIGHBOUR_SIZE, GRADE, LAT, LONG = 0, 1, 2, 3, 7, 12, 13
 GRACE = 0.03
 # The best honest models that we know of have a log error of about 0.175.
 TOO_GOOD = 0.15
+# Sound models miss no test house by a factor of more than about 4.
+WILD = 10
 
 
 def with_log_areas(X: Array) -> Array:
@@ -105,13 +107,15 @@ def beats(baseline: Model, by: float) -> Callable[..., str]:
         if predicted is None or predicted.shape != held.prices.shape:
             found = "is not an array" if predicted is None else f"has shape {predicted.shape}"
             return f"Your result {found}. It needs one price per test house: ({len(X_test)},)."
-        if not np.isfinite(predicted).all():
-            return "Some of your prices are nan or inf."
-        if predicted.min() <= 0:
+        if np.isnan(predicted).any():
+            return "Some of your prices are nan."
+        if predicted.min() < 0:
             return (
-                "Some of your prices are zero or below, so they have no log error. A fit to the "
-                "log of the price, turned back with np.exp, is always above zero."
+                "Some of your prices are below zero, so they have no log error. A fit to the log "
+                "of the price, turned back with np.exp, is never negative."
             )
+        if predicted.min() == 0 or predicted.max() == np.inf:
+            return "Some of your prices are zero or infinite." + _why_wild(held.prices, predicted)
         if _error_without_disguise(held.prices, predicted, X_test) < TOO_GOOD:
             return (
                 "Your predictions follow the test prices more closely than these columns allow, "
@@ -124,10 +128,28 @@ def beats(baseline: Model, by: float) -> Callable[..., str]:
             return ""
         return (
             f"Your log error on the test houses is {error:.4f}. The baseline's is {to_beat:.4f}, "
-            f"so this step needs {needed:.4f} or less."
+            f"so this step needs {needed:.4f} or less." + _why_wild(held.prices, predicted)
         )
 
     return accept
+
+
+def _why_wild(prices: Array, predicted: Array) -> str:
+    """A likely cause, if some predictions are far worse than a dull model's would be."""
+    count = np.count_nonzero((predicted > WILD * prices) | (predicted < prices / WILD))
+    if not count:
+        return ""
+    found = f" You miss {count} of the houses by a factor of more than {WILD}."
+    if count > len(prices) / 20:
+        return found + (
+            " See that both sets of houses get the same features: any centres, means and standard "
+            "deviations must come from the training houses."
+        )
+    return found + (
+        " That is overfitting: a high power, or a bump that covers hardly a training house, can "
+        "run wild on a new one. Use fewer or wider bumps, or ridge. Do not standardise bumps, "
+        "which magnifies the empty ones."
+    )
 
 
 def _error_without_disguise(prices: Array, predicted: Array, X_test: Array) -> float:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
+import lsqlib
 from grader.exercises import ch08_project as project
 from grader.exercises import held_out
 from grader.exercises.as_written import define
@@ -23,7 +24,8 @@ def rows_of(X):
 
 
 def deals(count):
-    return [held_out.deal(np.random.default_rng(seed), held_out.TRAINING) for seed in range(count)]
+    seeds = range(1, count + 1)  # 0 would deal the visible houses again, but with grace
+    return [held_out.deal(np.random.default_rng(seed), held_out.TRAINING) for seed in seeds]
 
 
 def test_each_model_passes_the_steps_up_to_its_own_and_no_more_on_every_deal():
@@ -78,12 +80,31 @@ def first_model(X_train, y_train, X_test):
     assert judge_here(project.first_model, define(honest)["first_model"]).passed
 
 
+@pytest.mark.filterwarnings("ignore")  # these fits are meant to be bad
+def test_wild_predictions_are_traced_to_their_cause_and_dull_ones_are_not_called_wild():
+    X_train, y_train, X_test = arguments = STEPS[2].visible_cases[0].arguments
+
+    def complaint(centres_train, centres_test, width):
+        F_train, F_test = (
+            np.hstack([X, project.map_bumps.answer(X[:, 12:], centres, width)])
+            for X, centres in [(X_train, centres_train), (X_test, centres_test)]
+        )
+        predicted = np.exp(lsqlib.fit(F_train, np.log(y_train)).predict(F_test))
+        return STEPS[2].accept(predicted, *arguments)
+
+    grid = np.mgrid[47.2:47.8:10j, -122.5:-121.4:10j].reshape(2, -1).T
+    assert "overfitting" in complaint(grid, grid, 0.05)
+    assert "same features" in complaint(X_train[:50, 12:], X_test[:50, 12:], 0.05)
+    assert "factor" not in STEPS[2].accept(held_out.simple_baseline(*arguments), *arguments)
+
+
 @pytest.mark.parametrize(
     ("result", "words"),
     [
         (np.ones((held_out.TEST, 1)), "has shape (1800, 1)"),
         ("cheap", "is not an array"),
-        (np.zeros(held_out.TEST), "zero or below"),
+        (np.full(held_out.TEST, -1.0), "below zero"),
+        (np.zeros(held_out.TEST), "are zero"),
         (np.full(held_out.TEST, 500.0), "so this step needs"),
     ],
 )
