@@ -1,6 +1,7 @@
 """Figures of the SVD and of QR, and of the digits that each solver keeps."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,6 +12,7 @@ from lsqlib.inputs import Array
 from lsqlib.plots import draw_curve, figure, show
 from lsqlib.plots.projection import draw_right_angle, draw_vector
 from lsqlib.plots.style import BLUE, GREEN, GREY, INK, PALE, RED, SKY
+from lsqlib.regression import solve
 
 _TURN = np.linspace(0, 2 * np.pi, 90)
 CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
@@ -80,48 +82,57 @@ def squaring_up() -> None:
 
 
 def shortest_answer() -> None:
-    """Show the line of equally good θ for two identical rows (1, 2), and its shortest point."""
+    """Show the line of equally good θ for two identical rows [1, 2], and its shortest point."""
     fig, ax = figure("θ₀", "θ₁", size=(6.0, 3.7))
     ax.axline((5, 0), (1, 2), color=BLUE, lw=2, label="all best fits: θ₀ + 2θ₁ = 5")
-    ax.plot(*np.sqrt(5) * CIRCLE, ":", color=GREY, label="as long as (1, 2)")
+    ax.plot(*np.sqrt(5) * CIRCLE, ":", color=GREY, label="as long as [1, 2]")
     ax.plot([5, 3, -1], [0, 1, 3], "o", color=BLUE)
     ax.plot(0, 0, "o", color=INK, ms=4)
-    draw_vector(ax, (1, 2), RED, "the shortest, (1, 2)")
+    draw_vector(ax, (1, 2), RED, "the shortest, [1, 2]")
     draw_right_angle(ax, (1, 2), (0.2, -0.1), (-0.1, -0.2))
     ax.set(xlim=(-2.5, 6), ylim=(-1, 4.2), aspect="equal")
     ax.legend(loc="upper right")
-    show(fig, "The best fits form a line. The shortest, (1, 2), meets it at a right angle.")
+    show(fig, "The best fits form a line. The shortest, [1, 2], meets it at a right angle.")
 
 
-def race_figure(x: Array, refinements: int = 0) -> Figure:
+def race_figure(refinements: int = 0, centred: bool = False) -> Figure:
     """Each solver's correct digits on y = 1 + x + x² + …, whose true θ is all ones.
 
-    That truth is exact only if x holds few binary digits, as sixteenths do.
+    `lsqlib.solve` runs too, but gets no refinement beyond its own.
     """
-    degrees = np.arange(1, 12)
-    designs = [polynomial_design(x, int(degree)) for degree in degrees]
+    degrees = range(1, 12)
     fig, ax = figure("degree of the polynomial", "correct digits of θ")
-    lost = np.log10([closed_form.condition_number(X) for X in designs])
-    for times, label in [(1, "rule of thumb for κ"), (2, "for κ²")]:
+    lost = np.log10([closed_form.condition_number(_powers(d, centred)) for d in degrees])
+    for times, label in [(1, "rule of thumb\nfor κ"), (2, "for κ²")]:
         ax.plot(degrees, 16 - times * lost, color=PALE, lw=7, zorder=1)
-        ax.text(11.25, max(16 - times * lost[-1], 0), label.replace(" for", "\nfor"), va="center")
+        ax.text(11.25, max(16 - times * lost[-1], 0), label, va="center")
     for index, (name, solver) in enumerate(SOLVERS.items()):
-        draw_curve(ax, degrees, [_digits(solver, X, refinements) for X in designs], index, name)
+        digits = [_digits(solver, d, centred, refinements) for d in degrees]
+        draw_curve(ax, degrees, digits, index, name)
+    best = [_digits(solve, d, centred, 0) for d in degrees]
+    ax.plot(degrees, best, "o-", color=INK, lw=1, ms=3, zorder=4, label="lsqlib.solve")
     ax.set(xlim=(0.7, 13.5), ylim=(-0.8, 16), xticks=degrees)
     ax.legend(loc="lower left")
     return fig
 
 
-def race(x: Array) -> None:
-    """Show `race_figure` with no refinement."""
+def race() -> None:
+    """Show `race_figure` with no help for the solvers."""
     show(
-        race_figure(x),
+        race_figure(),
         "Correct digits against degree. The inverse and Cholesky lose digits about twice as fast "
-        "as QR and the SVD.",
+        "as QR and the SVD. lsqlib.solve stays near 15.",
     )
 
 
-def _digits(solver: Solver, X: Array, refinements: int) -> float:
+def _powers(degree: int, centred: bool) -> Array:
+    x = np.arange(17) / 16  # sixteenths, whose powers and their sums are stored exactly
+    return polynomial_design(2 * x - 1 if centred else x, degree)
+
+
+@cache
+def _digits(solver: Solver, degree: int, centred: bool, refinements: int) -> float:
+    X = _powers(degree, centred)
     y, theta = X.sum(axis=1), np.zeros(X.shape[1])
     try:
         for _ in range(1 + refinements):

@@ -1,6 +1,7 @@
 """Figures for the Bayesian view of a fit: densities, likelihood, Bayes' rule and bands."""
 
 import numpy as np
+from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 
 from lsqlib.bases import polynomial_design
@@ -73,14 +74,13 @@ def bands(belief: Posterior, *, alt: str) -> None:
     fig, ax = figure(title="Predictive bands", size=(6.4, 4))
     grid = np.linspace(-1.2, 1.2, 240)
     rows = polynomial_design(grid, len(belief.mean) - 1)
-    for noise, colour, label in [(True, PALE, "a new y"), (False, ORANGE, "the curve")]:
+    for noise, colour, label in [(True, SKY, "a new y"), (False, ORANGE, "the curve")]:
         mean, sd = belief.predictive(rows, noise=noise)
         ax.fill_between(
             grid,
             mean - 2 * sd,
             mean + 2 * sd,
-            color=colour,
-            alpha=0.6,
+            color=to_rgb(colour) + 0.55 * (1 - np.array(to_rgb(colour))),  # paler, yet opaque
             lw=0,
             label=f"band for {label}",
         )

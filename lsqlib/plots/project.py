@@ -32,6 +32,24 @@ def first_look(penguins: Table, *columns: str, alt: str) -> None:
     show(fig, alt)
 
 
+def hill() -> None:
+    """Show the sum and the product of a bump in each of two coordinates, as maps."""
+    grid = np.linspace(-4, 4, 81)
+    bump = np.exp(-(grid**2) / 2)
+    maps = {"sum: a cross of ridges": np.add, "product: one hill": np.multiply}
+    fig, axes = figure("distance east", "distance north", columns=2, size=(7.6, 3.4))
+    for ax, (title, combine) in zip(axes, maps.items(), strict=True):
+        shading = ax.contourf(grid, grid, combine.outer(bump, bump), 10, cmap="Oranges")
+        fig.colorbar(shading, ax=ax, ticks=[0, 0.5, 1, 1.5, 2])
+        ax.set_aspect("equal")
+        ax.set_title(title, fontsize=11)
+    show(
+        fig,
+        "Two maps, darker where higher. Adding two bumps raises a cross that runs to the edges. "
+        "Multiplying them raises one round spot.",
+    )
+
+
 def leftovers(penguins: Table, residuals: Mapping[str, Array], *, alt: str) -> None:
     """Show each model's residuals against bill length, on one scale."""
     fig, _ = figure(

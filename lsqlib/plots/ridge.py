@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from lsqlib.bases import polynomial_design
+from lsqlib.closed_form import ridge
 from lsqlib.inputs import Array
 from lsqlib.plots import draw_curve, draw_data, figure, show
-from lsqlib.plots.style import GREY, INK, PALE, RED
+from lsqlib.plots.style import BLUE, GREEN, GREY, INK, PALE, RED
 
 WAVE_NOISE = 0.2
 
@@ -51,6 +52,37 @@ def paths(
     _log_lambda(ax)
     ax.legend(loc="upper right")
     show(fig, alt)
+
+
+def leaving_out() -> None:
+    """Show, on three points, that moving a target onto the left-out fit is like leaving it out."""
+    x, y = np.array([-1.0, 0.0, 1.0]), np.array([1.0, 1.0, 7.0])
+    X, ends = polynomial_design(x, 1), np.array([-1.3, 1.3])
+    full, without = ridge(X, y, 4), ridge(X[:2], y[:2], 4)
+    moved = np.append(y[:2], X[2] @ without)
+
+    fig, (left, right) = figure("x", "y", columns=2)
+    for ax, targets, theta, label in [
+        (left, y, without, "fit without the third"),
+        (right, moved, ridge(X, moved, 4), "fit to all three, one moved"),
+    ]:
+        draw_curve(ax, ends, polynomial_design(ends, 1) @ full, 0, "fit to all three")
+        draw_curve(ax, ends, polynomial_design(ends, 1) @ theta, 1, label)
+        draw_data(ax, x, targets)
+        ax.set(xlim=(-1.3, 1.9), ylim=(0, 8), xticks=x)
+        ax.legend(loc="upper left", fontsize=9)
+    for name, height, colour in [("y₃", y[2], BLUE), ("ŷ₃", X[2] @ full, RED), ("p₃", 1, GREEN)]:
+        left.plot([1, 1.4], [height, height], ":", color=GREY, linewidth=1)
+        left.text(1.42, height, f"{name} = {height:.0f}", color=colour, va="center")
+    right.plot(x[2], y[2], "o", color=BLUE, fillstyle="none")
+    right.annotate("", (1, 1.2), (1, 6.8), arrowprops={"arrowstyle": "-|>", "color": INK})
+    left.set_title("Leave the third point out", size=11)
+    right.set_title("Or slide it onto the left-out fit", size=11)
+    show(
+        fig,
+        "The third point is at 7. The fit to all three predicts 4 there, and the fit without it "
+        "predicts 1. Moving the point down to 1 gives the same line as leaving it out.",
+    )
 
 
 def error_curves(lams: Array, training: Sequence[float], loo: Sequence[float], *, alt: str) -> None:

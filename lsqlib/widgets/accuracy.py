@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lsqlib.closed_form import condition_number
 from lsqlib.plots import figure
 from lsqlib.plots.accuracy import CIRCLE, race_figure
 from lsqlib.plots.projection import draw_vector
@@ -13,8 +12,8 @@ _NUDGE = 0.1
 
 
 @interactive(
-    angle=Slider("angle between columns", [4, 6, 8, 10, 15, 20, 30, 45, 60, 75, 90], start=15),
-    direction=Slider("direction of nudge", range(0, 360, 15), start=90),
+    angle=Slider("angle between columns (°)", [4, 6, 8, 10, 15, 20, 30, 45, 60, 75, 90], start=15),
+    direction=Slider("direction of nudge (°)", range(0, 360, 15), start=90),
 )
 def parallel_columns(angle: float, direction: float) -> Frame:
     """Nudge y, and see how far θ moves as two columns close up."""
@@ -23,7 +22,7 @@ def parallel_columns(angle: float, direction: float) -> Frame:
     y = X.sum(axis=1)
     nudge = _NUDGE * np.array([np.cos(towards), np.sin(towards)])
     shift = np.linalg.solve(X, nudge)
-    moved, kappa = np.linalg.norm(shift), condition_number(X)
+    moved = np.linalg.norm(shift)
 
     fig, (data, answers) = figure("example 1", "example 2", columns=2)
     draw_vector(data, X[:, 0], INK, "a", (0, -14))
@@ -32,7 +31,7 @@ def parallel_columns(angle: float, direction: float) -> Frame:
     data.set(xlim=(-0.2, 2.3), ylim=(-0.4, 1.5))
     data.set_title(f"y moves by {_NUDGE}", fontsize=11)
     answers.set(xlabel="θ₀", ylabel="θ₁", xlim=(-0.6, 2.6), ylim=(-0.6, 2.6))
-    answers.set_title(f"θ moves by {moved:.2f}   (κ = {kappa:.1f})", fontsize=11)
+    answers.set_title(f"θ moves by {moved:.2f}", fontsize=11)
     for ax, centre, step, reach in [
         (data, y, nudge, _NUDGE * CIRCLE),
         (answers, np.ones(2), shift, np.linalg.solve(X, _NUDGE * CIRCLE)),
@@ -43,16 +42,14 @@ def parallel_columns(angle: float, direction: float) -> Frame:
         ax.set_aspect("equal")
     answers.legend(loc="upper right")
     return fig, (
-        f"With columns {angle:g} degrees apart, nudging y by {_NUDGE} moves θ by {moved:.2f}. "
-        f"The condition number is {kappa:.1f}."
+        f"With columns {angle:g} degrees apart, nudging y by {_NUDGE} moves θ by {moved:.2f}."
     )
 
 
 @interactive(steps=Slider("refinement steps", range(5), start=1), centred=Toggle("centre x"))
 def rescue(steps: int, centred: bool) -> Frame:
     """The race between the solvers, with centring and refinement to help them."""
-    x = np.arange(17) / 16
-    return race_figure(2 * x - 1 if centred else x, steps), (
-        f"Correct digits against degree for four solvers, with x from {-1 if centred else 0} to 1. "
+    return race_figure(steps, centred), (
+        f"Correct digits against degree for five solvers, with x from {-1 if centred else 0} to 1. "
         f"Steps of refinement: {steps}."
     )
