@@ -23,6 +23,27 @@ def withheld_files(files: dict[str, Path], masters: list[Master]) -> dict[str, s
     return {name: reason for name, reason in reasons.items() if reason}
 
 
+def files_for_grading(
+    files: dict[str, Path], masters: list[Master]
+) -> tuple[dict[str, Path], dict[str, Path]]:
+    """The support files that a submission runs with, and those that only hidden tests get.
+
+    A submission can print any file beside it, so a withheld file goes only where code names it.
+    """
+    withheld = withheld_files(files, masters)
+    code = [cell for master in masters for cell in master.cells if cell.is_code]
+    visible = "\n".join(cell.released for cell in code)
+    hidden = "\n".join(cell.node["source"] for cell in code if cell.has_hidden_tests)
+    given = {name: path for name, path in files.items() if name not in withheld}
+    given |= {name: files[name] for name in withheld if _names_file(visible, name)}
+    return given, {name: files[name] for name in withheld if _names_file(hidden, name)}
+
+
+def _names_file(code: str, name: str) -> bool:
+    module = re.escape(name.removesuffix(".py").replace("/", "."))
+    return name in code or bool(re.search(rf"\b(import|from) +{module}\b", code))
+
+
 def refuse_leaks(masters: list[Master]) -> None:
     """Stop where nbgrader would let an answer through in a notebook."""
     secrets = _secrets(masters)

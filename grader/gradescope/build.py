@@ -34,9 +34,10 @@ def build(course: Course, assignment: str, out: Path) -> Built:
     task = task_for(course, assignment)
     refuse_leaks(task.masters)
     # A submission can print any file beside it, and Gradescope shows the result at once.
-    withheld = withheld_files(task.support_files, task.masters)
+    withheld = withheld_files(course.support_files(assignment), task.masters)
     support = {name: path for name, path in task.support_files.items() if name not in withheld}
-    task = replace(task, seed=seed_for(course.seed, assignment), support_files=support)
+    seed = seed_for(course.seed, assignment)
+    task = replace(task, seed=seed, support_files=support, hidden_files={})
     scored = [cell for master in task.masters for cell in master.cells if cell.has_points]
     automatic = [cell for cell in scored if cell.is_test]
     if not automatic:

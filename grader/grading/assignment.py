@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.course.folder import Course
+from grader.course.leaks import files_for_grading
 from grader.course.prepare import masters_of
 from grader.course.release import release
 from grader.course.settings import read_settings
@@ -46,8 +47,8 @@ def task_for(course: Course, assignment: str) -> Task:
     limits = Limits(**read_settings(course.root).limits)
     for section in (course.config.ExecutePreprocessor, course.config.Execute):
         limits = replace(limits, seconds=max(limits.seconds, section.get("timeout", 0) or 0))
-    support_files = course.support_files(assignment)
-    return Task(masters, course.seed, course.root, support_files, tuple(editable), limits)
+    given, for_tests = files_for_grading(course.support_files(assignment), masters)
+    return Task(masters, course.seed, course.root, given, tuple(editable), limits, for_tests)
 
 
 def grade_assignment(

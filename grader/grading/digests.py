@@ -24,7 +24,7 @@ def basis_digest(task: Task, confined: bool) -> str:
         for cell in master.cells
     ]
     settings = repr((cells, task.seed, task.limits, task.editable_files, confined))
-    return _digest([*code, *task.support_files.items()], settings)
+    return _digest([*code, *task.support_files.items(), *task.hidden_files.items()], settings)
 
 
 def work_digest(folder: Path) -> str:

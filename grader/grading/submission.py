@@ -71,7 +71,7 @@ def grade_notebook(
     visible, verdicts = scored.ran, _judge(task, scored, steps, {})
     if any(cell.has_hidden_tests for cell in master.cells):
         steps = [_step(task, master, cell, hidden=True) for cell in cells]
-        scored = NotebookRun(launcher, steps, files, task.answer_names)
+        scored = NotebookRun(launcher, steps, {**files, **task.hidden_files}, task.answer_names)
         for name, verdict in _judge(task, scored, steps, verdicts).items():
             verdicts[name] = Verdict() if verdict.passed else HIDDEN_FAILURE
 

@@ -30,6 +30,7 @@ class Task:
     support_files: dict[str, Path] = field(default_factory=dict)
     editable_files: tuple[str, ...] = ()  # support files of which a student's version counts
     limits: Limits = Limits()
+    hidden_files: dict[str, Path] = field(default_factory=dict)  # there for hidden tests alone
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:

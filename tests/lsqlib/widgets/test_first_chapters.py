@@ -17,7 +17,7 @@ def test_the_floor_of_the_house_ends_at_the_first_column():
 
 
 def test_the_lit_entry_is_worked_out():
-    assert "200 × 1 + 0.1 × 852 = 285.2" in hypotheses.product.picture(row=4, column=2).alt
+    assert "1 × 200 + 852 × 0.1 = 285.2" in hypotheses.product.picture(row=4, column=2).alt
 
 
 def test_squared_residuals_are_square_on_the_screen():
