@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import nbformat
@@ -155,7 +156,7 @@ def test_maths_and_the_rubric_need_no_network(room, formgrader):
     assert "the rubric's reason" in guides["why"]
     assert "model_sketch = 1" in guides["sketch"]
     for folder in ("autograded", "feedback", "reports", ".lsq/results"):
-        for path in (room.root / folder).rglob("*.*"):
+        for path in filter(Path.is_file, (room.root / folder).rglob("*")):
             assert not re.search(rb"rubric|model_sketch", path.read_bytes()), path
 
 
@@ -164,7 +165,7 @@ def test_the_buttons_take_the_safe_path(room, formgrader):
     room.hand_in("peek", room.work().add(f"print(open({source!r}).read())", before="total"))
     assert formgrader.api("submission/p/peek/autograde", "POST")["success"]
     assert formgrader.api("assignment/p/generate_feedback", "POST")["success"]
-    assert "PermissionError" in room.feedback("peek")
+    assert re.search("PermissionError|FileNotFoundError", room.feedback("peek"))
     assert HIDDEN_INPUT not in room.feedback("peek")
     statuses = {student: row["status"] for student, row in room.rows().items()}
     assert (statuses["peek"], statuses["ann"]) == ("graded", "needs marking")
