@@ -163,7 +163,7 @@ def test_killed_midway_it_leaves_no_process_and_a_rerun_finishes(room, how):
 
 def test_nbgraders_own_commands_take_the_safe_path(room):
     spy = f"print(open('{room.root}/source/p/p.ipynb').read())"
-    room.hand_in("cy[1]", {"p (1).ipynb": room.work().add(spy).add(None, like="double")})
+    room.hand_in("cy[1]", {"p (1).ipynb": room.work(why="So.").add(spy).add(None, like="double")})
     nbgrader("autograde", "p", cwd=room.root)
     shutil.rmtree(room.root / "feedback")
     nbgrader("generate_feedback", "p", cwd=room.root)
