@@ -4,6 +4,7 @@
 students' code confined, and write feedback that shows no hidden test.
 """
 
+import copy
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -31,6 +32,10 @@ class _TakesOver(Exporter):
         from grader.publish import publish
 
         super().__init__(parent=parent, **options)
+        # nbgrader makes its coursedir before it reads the course's settings.
+        settings = Config(copy.deepcopy(parent.config))
+        settings.pop("CourseDirectory", None)  # these it has, with the command's own choices
+        parent.coursedir.config = settings
         course, parent.assignments = Course(parent.coursedir), {}
         for assignment in _matching(course.assignments(), parent.coursedir.assignment_id):
             students = _matching(course.students(assignment), parent.coursedir.student_id)

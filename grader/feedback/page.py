@@ -10,7 +10,7 @@ from grader.course.folder import Course
 from grader.feedback import markup
 from grader.feedback.allowance import Allowance
 from grader.feedback.pictures import given_pictures
-from grader.files import remove_tree, replacing
+from grader.files import write_whole
 from grader.record.result import MISSING, NOT_GRADED, Result
 from grader.record.store import Store
 
@@ -45,24 +45,24 @@ def write_feedback(course: Course, assignment: str, results: list[Result]) -> No
     store = Store(course, assignment)
     written, digests = store.read("feedback") or {}, {}
     pictures = given_pictures(course, assignment)
-    store.write("feedback", {})  # if this run is killed, no page counts as up to date
+    store.write("feedback", dict.fromkeys(written))  # if this run is killed, none is up to date
+    # nbgrader's exchange looks for a page by the name of each notebook.
+    names = [f"{path.stem}.html" for path in course.source(assignment).glob("[!.]*.ipynb")]
     for result in results:
-        student, folder = result.student_id, course.feedback(assignment, result.student_id)
+        student = result.student_id
+        # Whatever else is in this folder is the instructor's, and stays.
+        paths = [course.feedback(assignment, student) / name for name in names]
         found = None if result.status in (MISSING, NOT_GRADED) else store.findings(student)
         if found is None:
-            if student in written:
-                remove_tree(folder)
+            for path in paths if student in written else ():
+                path.unlink(missing_ok=True)
             continue
         digest = hashlib.sha256(ascii((result, found.basis, found.work)).encode()).hexdigest()
         digests[student] = digest
-        if written.get(student) != digest or not folder.is_dir():
-            # nbgrader's exchange looks for a page by the name of each notebook.
-            notebooks = store.read(f"shown/{student}") or {}
-            names = notebooks or [path.stem for path in course.source(assignment).glob("*.ipynb")]
-            page = render(assignment, result, notebooks, pictures)
-            with replacing(folder) as draft:
-                for name in names:
-                    (draft / f"{name}.html").write_text(page, encoding="utf-8", errors="replace")
+        if written.get(student) != digest or not all(map(Path.exists, paths)):
+            page = render(assignment, result, store.read(f"shown/{student}") or {}, pictures)
+            for path in paths:
+                write_whole(path, page)
     store.write("feedback", digests)
 
 

@@ -106,6 +106,9 @@ def _model_faults() -> list[Item]:
 def _grade(folder: Path) -> Graded:
     _model_faults()  # its run loads the assignment's imports, once for all
     work = work_digest(folder)
+    # nbgrader's formgrader writes the path into its page as HTML.
+    if set('<>"') & set(os.path.relpath(folder, _worker.task.root)):
+        return Graded("the student's folder must be renamed without <, > or \"", work)
     try:
         graded = grade_submission(_worker.task, _worker.launcher, folder)
     except (UserError, OSError):

@@ -25,15 +25,22 @@ def record_students(course: Course, students: Iterable[Person]) -> None:
     with course.gradebook() as book:
         rows = {row.id: row for row in book.db.query(api.Student)}
         for student in students:
+            if set('<>"') & set(student.id):  # an odd folder in submitted/; grading refuses it too
+                continue
             row = rows.get(student.id)
             if row is None:
                 row = api.Student(id=student.id)
                 book.db.add(row)
             keys = student.keys
-            row.first_name, row.last_name = student.first or None, student.last or None
+            row.first_name, row.last_name = _plain(student.first), _plain(student.last)
             row.email = keys.get("email")
             row.lms_user_id = keys.get("canvas") or keys.get("lms") or keys.get("login")
         book.db.commit()
+
+
+def _plain(name: str) -> str | None:
+    """nbgrader's formgrader writes a name into its page as HTML."""
+    return name.replace("<", "‹").replace(">", "›") or None
 
 
 def record_moves(course: Course, moves: list[tuple[str, str, str]], gone: Iterable[str]) -> None:

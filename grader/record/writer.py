@@ -13,6 +13,8 @@ from nbgrader import api
 from sqlalchemy import insert, update
 
 from grader.course.folder import Course
+from grader.feedback.allowance import Allowance
+from grader.feedback.inert import inert
 from grader.files import remove_tree, replacing
 from grader.grading.graded import Graded, key_of
 from grader.record.rows import comments_of, grades_of
@@ -136,11 +138,12 @@ class Writer:
 
 
 def _sources(notebook: str) -> dict[str, str]:
-    """Each named cell's text, without the spaces that grader.record.autograded may add."""
-    cells = json.loads(notebook)["cells"]
-    roles = [(cell["metadata"].get("nbgrader", {}), cell["source"]) for cell in cells]
-    return {
-        role["grade_id"]: "".join("".join(source).split())
-        for role, source in roles
-        if role.get("solution")
-    }
+    """Each answer's text as the marker's notebook holds it, whichever grader wrote that."""
+    sources = {}
+    for cell in json.loads(notebook)["cells"]:
+        role, text = cell["metadata"].get("nbgrader", {}), "".join(cell["source"])
+        if role.get("solution"):
+            if cell["cell_type"] == "markdown" and not text.startswith('<div class="tex2jax'):
+                text = inert(text, cell.get("attachments", {}), Allowance())
+            sources[role["grade_id"]] = "".join(text.split())
+    return sources

@@ -86,9 +86,10 @@ def test_a_resubmission_is_regraded_and_its_mark_is_flagged_only_if_that_answer_
 def test_a_broken_or_withdrawn_resubmission_keeps_no_old_score(room):
     room.hand_in("ann", {"p.ipynb": ""})
     shutil.rmtree(room.root / "submitted/bo")
+    (room.root / "feedback/bo/p/notes.pdf").write_text("the instructor's own")
     room.lsq("grade", "p")
     assert [row["score"] for row in room.rows().values()] == ["", ""]
-    assert not (room.root / "feedback/bo/p").exists()
+    assert [path.name for path in room.root.glob("feedback/bo/p/*")] == ["notes.pdf"]
     with gradebook(room) as book:
         assert [work.score for work in book.find_assignment("p").submissions] == [0, 0]
 

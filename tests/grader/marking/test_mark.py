@@ -16,6 +16,7 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.server_extensions.formgrader.handlers import template_path
 
+from grader.course.folder import Course
 from tests.grader.classroom import HIDDEN_INPUT, Classroom
 from tests.grader.pages import (
     ATTACHMENTS,
@@ -51,6 +52,7 @@ def room(tmp_path_factory):
     work.edit("why", attachments=ATTACHMENTS).add(OUTPUTS, before="total")
     work["cells"][1:1] = [new_markdown_cell(each, attachments=ATTACHMENTS) for each in SUSPECTS]
     room.hand_in("mallory", {f"{TAG}.ipynb": nbformat.writes(nbformat.from_dict(work))})
+    room.hand_in(f'">{TAG}', room.work())
     room.hand_in("torn", {f"{TAG}.ipynb": "{"})
     roster = f"id,first name,last name\nann,Ann,O'Neil\nmallory,{TAG},{TAG}\n"
     (root / "class.csv").write_text(roster, encoding="utf-8")
@@ -127,6 +129,13 @@ def test_no_cell_or_output_acts_in_nbgraders_own_page(room):
     assert TAG in BeautifulSoup(pages["mallory"], "html.parser").get_text()
     assert planted_in(pages["mallory"]) == []
     assert_reads_well(pages["ann"])
+
+
+def test_no_name_or_id_that_nbgraders_own_page_shows_can_act(room):
+    with Course.open(room.root).gradebook() as book:
+        shown = " ".join(f"{each.id} {each.first_name} {each.last_name}" for each in book.students)
+    assert "planted" in shown
+    assert planted_in(shown) == []
 
 
 def test_nothing_acts_in_lsq_mark(formgrader):
