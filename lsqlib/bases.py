@@ -177,7 +177,7 @@ def gaussian(centers: ArrayLike, width: float) -> Basis:
     >>> gaussian([0, 1], width=1)([0]).round(3)
     array([[1.   , 0.607]])
     """
-    centers = inputs.as_vector(np.atleast_1d(centers), "centers")
+    centers = inputs.as_numbers(centers, "centers")
     return Gaussian(tuple(centers.tolist()), inputs.as_positive(width, "width"))
 
 
@@ -199,6 +199,7 @@ def custom(function: Callable[[Array], ArrayLike], name: str | None = None) -> B
     >>> (custom(np.sqrt) + custom(lambda x: 1 / x, "reciprocal"))([4])
     array([[2.  , 0.25]])
     """
+    inputs.require_function(function, "function")
     own_name = getattr(function, "__name__", "")
     return Custom(function, name or (own_name if own_name.isidentifier() else "φ"))
 

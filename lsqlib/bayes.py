@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike
 from lsqlib import inputs
 from lsqlib.engine import least_squares, uncertainty
 from lsqlib.engine.problem import Problem, Solution, lengths
-from lsqlib.inputs import Array
-from lsqlib.splits import Seed
+from lsqlib.inputs import Array, Seed
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ class Posterior:
         """`count` plausible θ, one in each row."""
         shape = inputs.as_count(count, "count"), len(self.mean)
         root = self.sigma * self._solution.root @ self._correction
-        return self.mean + np.random.default_rng(seed).standard_normal(shape) @ root.T
+        return self.mean + inputs.as_generator(seed).standard_normal(shape) @ root.T
 
 
 def posterior(
@@ -62,6 +61,8 @@ def posterior(
     """
     X, y = inputs.as_problem(X, y)
     sigma, tau = inputs.as_positive(sigma, "sigma"), inputs.as_positive(tau, "tau")
+    if not 1e-150 < sigma / tau < 1e150:
+        raise ValueError(f"sigma / tau is {sigma / tau:g}, whose square float64 cannot hold")
     if free_intercept and not (X[:, 0] == 1).all():
         raise ValueError(
             "X's first column must be its column of ones: use add_intercept(X), "

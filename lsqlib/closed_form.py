@@ -80,6 +80,7 @@ def solve_cholesky(X: ArrayLike, y: ArrayLike) -> Array:
     return solve_triangular(L.T, z)
 
 
+@_explain_singular()
 def solve_qr(X: ArrayLike, y: ArrayLike) -> Array:
     """Factor X = QR, then solve Rθ = Qᵀy. XᵀX is never formed.
 
@@ -130,7 +131,7 @@ def correct_digits(estimate: ArrayLike, truth: ArrayLike) -> float:
     3.0
     """
     estimate = inputs.as_floats(estimate, "estimate").reshape(-1)
-    truth = inputs.as_vector(np.ravel(truth), "truth")
+    truth = inputs.as_vector(inputs.as_floats(truth, "truth").reshape(-1), "truth")
     inputs.require_same_rows(estimate, truth, ("estimate", "truth"))
     error = np.max(np.abs(estimate - truth) / np.where(truth == 0, 1, np.abs(truth)))
     return float(-np.log10(max(error, 1e-15))) if error < 1 else 0.0

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, count, islice, repeat
 from typing import Literal
 
 import numpy as np
@@ -9,10 +11,11 @@ from numpy.typing import ArrayLike
 
 from lsqlib import inputs
 from lsqlib.alerts import DivergenceWarning, warn
-from lsqlib.inputs import Array
-from lsqlib.splits import Seed
+from lsqlib.inputs import Array, Seed
+from lsqlib.splits import Rows
 
 Status = Literal["converged", "out of steps", "diverged"]
+Batch = tuple[Array, Array, int]  # X, y, and how many examples they stand for
 
 # A cost that has grown by this factor is on its way to overflow, and the run stops.
 RUNAWAY = 1e12
@@ -111,7 +114,8 @@ def descend(
     (array([3., 2.]), 'converged', 32)
     """
     X, y = inputs.as_problem(X, y)
-    X, y, theta = inputs.as_hypothesis(X, y, np.zeros(X.shape[1]) if theta is None else theta)
+    theta = np.zeros(X.shape[1]) if theta is None else inputs.as_vector(theta, "theta")
+    inputs.require_one_per_column(X, theta)
     m = len(y)
     size = m if batch_size is None else min(m, inputs.as_count(batch_size, "batch_size", 1))
     alpha = _safe_alpha(X, size) if alpha is None else inputs.as_positive(alpha, "alpha")
@@ -122,42 +126,48 @@ def descend(
         inputs.as_positive(0 if tolerance is None else tolerance, name, or_zero=True)
 
     A, b = _fewer_rows(X, y, steps)
-    batches = _batches(X, y, size, seed)
+    rng = inputs.as_generator(seed)
+    orders = (rng.permutation(m) for _ in count())
+    if size == m:
+        walk = partial(_batch_updates, repeat((A, b, m)))
+    elif size > 1:
+        walk = partial(_batch_updates, _batches(X, y, size, orders))
+    else:
+        walk = partial(_single_updates, X, y, chain.from_iterable(map(np.ndarray.tolist, orders)))
     errors = A @ theta - b
-    thetas, costs = [theta], [errors @ errors / (2 * m)]
-    runaway = RUNAWAY * max(costs[0], y @ y / m)
+    paths, histories = [theta[None]], [np.array([errors @ errors / (2 * m)])]
+    runaway = RUNAWAY * max(histories[0][0], y @ y / m)
     status: Status = "out of steps"
+    stretch = min(128, 2**20 // len(A) + 1)  # updates whose costs are worked out together
     with np.errstate(over="ignore", invalid="ignore"):
-        for k in range(steps):
-            rate = alpha / (1 + decay * k)
-            if size == m:
-                step = rate * errors.dot(A) / m
-            else:
-                X_batch, y_batch = next(batches)
-                step = rate * (X_batch.dot(theta) - y_batch).dot(X_batch) / len(y_batch)
-            theta = theta - step
-            errors = A.dot(theta) - b
-            thetas.append(theta)
-            costs.append(errors.dot(errors) / (2 * m))
-            if not costs[-1] <= runaway:
-                status = "diverged"
+        for k in range(0, steps, stretch):
+            path = walk(paths[-1][-1], alpha / (1 + decay * np.arange(k, min(k + stretch, steps))))
+            errors = path @ A.T - b
+            costs = np.vecdot(errors, errors) / (2 * m)
+            stop = ~(costs <= runaway)
+            if gradient_tol is not None:
+                stop |= np.linalg.norm(errors @ A, axis=1) / m <= gradient_tol
+            if cost_tol is not None:
+                stop |= np.abs(np.diff(costs, prepend=histories[-1][-1])) <= cost_tol
+            if step_tol is not None:
+                moves = np.diff(path, axis=0, prepend=paths[-1][-1:])
+                stop |= np.linalg.norm(moves, axis=1) <= step_tol
+            end = stop.argmax() + 1 if stop.any() else None
+            paths.append(path[:end])
+            histories.append(costs[:end])
+            if end:
+                status = "converged" if costs[end - 1] <= runaway else "diverged"
                 break
-            if (
-                (gradient_tol is not None and np.linalg.norm(errors @ A) / m <= gradient_tol)
-                or (cost_tol is not None and abs(costs[-1] - costs[-2]) <= cost_tol)
-                or (step_tol is not None and np.linalg.norm(step) <= step_tol)
-            ):
-                status = "converged"
-                break
+    thetas, costs = np.concatenate(paths), np.concatenate(histories)
     # A stable batch descent only ever goes downhill, whereas mini-batches jitter.
-    went_uphill = costs[-1] > (min(costs) if size == m else costs[0])
-    if went_uphill and rate > max_stable_alpha(X):
+    went_uphill = costs[-1] > (costs.min() if size == m else costs[0])
+    if went_uphill and alpha / (1 + decay * (len(costs) - 2)) > max_stable_alpha(X):
         status = "diverged"
     message = f"{status} after {len(costs) - 1} steps, with cost {costs[-1]:.6g}"
     if status == "diverged":
         message = _explain_divergence(X, alpha, size)
         warn(message, DivergenceWarning)
-    return Descent(np.array(thetas), np.array(costs), status, message)
+    return Descent(thetas, costs, status, message)
 
 
 def _fewer_rows(X: Array, y: Array, steps: int) -> tuple[Array, Array]:
@@ -169,13 +179,35 @@ def _fewer_rows(X: Array, y: Array, steps: int) -> tuple[Array, Array]:
     return R[:, :n].copy(), R[:, n].copy()
 
 
-def _batches(X: Array, y: Array, size: int, seed: Seed) -> Iterator[tuple[Array, Array]]:
-    rng = np.random.default_rng(seed)
-    while True:
-        order = rng.permutation(len(y))
-        X_shuffled, y_shuffled = X[order], y[order]
+def _batches(X: Array, y: Array, size: int, orders: Iterator[Rows]) -> Iterator[Batch]:
+    for order in orders:
         for start in range(0, len(y), size):
-            yield X_shuffled[start : start + size], y_shuffled[start : start + size]
+            rows = order[start : start + size]
+            yield X.take(rows, axis=0), y[rows], len(rows)
+
+
+def _batch_updates(batches: Iterator[Batch], theta: Array, rates: Array) -> Array:
+    """The θ after each update, one for each rate."""
+    path = []
+    for rate in rates.tolist():
+        X, y, m = next(batches)
+        theta = theta - rate * (X.dot(theta) - y).dot(X) / m
+        path.append(theta)
+    return np.array(path)
+
+
+def _single_updates(X: Array, y: Array, order: Iterator[int], theta: Array, rates: Array) -> Array:
+    """`_batch_updates` for batches of one, without a loop.
+
+    Update i meets the error eᵢ = xᵢ·θ − yᵢ − Σⱼ αⱼeⱼ xⱼ·xᵢ, over j < i: a triangular system.
+    """
+    from scipy.linalg.blas import dtrsv
+
+    rows = np.fromiter(islice(order, len(rates)), np.intp)
+    seen = X.take(rows, axis=0)
+    directions = rates[:, None] * seen
+    errors = dtrsv((directions @ seen.T).T, seen @ theta - y[rows], lower=1, diag=1)
+    return theta - np.cumsum(errors[:, None] * directions, axis=0)
 
 
 def _safe_alpha(X: Array, size: int) -> float:

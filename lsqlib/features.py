@@ -38,13 +38,9 @@ class Features:
 
     def new_rows(self, x: ArrayLike) -> Problem:
         """Check that new x has the fitted columns; named columns may come in any order."""
-        labels = inputs.column_names(x) if hasattr(x, "columns") else None
-        if labels and self.labels and labels != self.labels:
-            if missing := [label for label in self.labels if label not in labels]:
-                raise ValueError(f"x lacks columns that the model was fitted to: {missing}")
-            x = inputs.select_columns(x, [labels.index(label) for label in self.labels])
-        elif self.labels and self.width > 1 and _is_labelled_row(x, self.labels):
-            x = x[self.labels]  # type: ignore[call-overload, index]
+        x = inputs.by_name(x, self.labels, "x")
+        if self.labels and self.width > 1 and _is_labelled_row(x, self.labels):
+            x = x[self.labels]
         array = inputs.as_floats(x, "x")
         if array.ndim == 0 or (array.ndim == 1 and len(array) == self.width):
             array = array.reshape(1, -1)
@@ -100,7 +96,7 @@ class Examples:
         if weights is not None:
             weights = inputs.as_weights(weights).copy()
             inputs.require_same_rows(x, weights, (name, "weights"))
-        if x.size <= SMALL:  # a large x is only referred to; see Model
+        if x.size <= SMALL or basis is not None:  # otherwise only referred to; see Model
             x, y = x.astype(np.float64), y.copy()
         # A basis keeps a lone x: there, ones are data.
         could_be_ones = intercept and (x.shape[1] > 1 or (basis is None and len(x) > 1))

@@ -71,6 +71,7 @@ def numerical_gradient(f: Callable[[Array], float], theta: ArrayLike, h: float =
     >>> numerical_gradient(lambda theta: cost([[1, 0], [1, 1]], [1, 4], theta), [1, 2]).round(6)
     array([-0.5, -0.5])
     """
+    inputs.require_function(f, "f")
     theta, h = inputs.as_vector(theta, "theta"), inputs.as_positive(h, "h")
     return np.array([(f(theta + h * e) - f(theta - h * e)) / (2 * h) for e in np.eye(len(theta))])
 
@@ -81,6 +82,7 @@ def mse(y: ArrayLike, predictions: ArrayLike) -> float:
     >>> mse([1, 4], [1, 3])
     0.5
     """
+    inputs.require_same_order(y, predictions, ("y", "predictions"))
     y, predictions = inputs.as_vector(y, "y"), inputs.as_vector(predictions, "predictions")
     inputs.require_same_rows(y, predictions, ("y", "predictions"))
     errors = predictions - y
@@ -102,7 +104,7 @@ def r_squared(y: ArrayLike, predictions: ArrayLike) -> float:
     >>> r_squared([0, 4], [1, 3])
     0.75
     """
-    y = inputs.as_vector(y, "y")
+    error, y = mse(y, predictions), inputs.as_vector(y, "y")
     if y.min() == y.max():
         raise ValueError("y is constant, so there is no variation for R² to explain")
-    return 1 - mse(y, predictions) / float(y.var())
+    return 1 - error / float(y.var())

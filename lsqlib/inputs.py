@@ -1,7 +1,7 @@
 """Turn what the user passed into float64 arrays, or say which argument is wrong and why."""
 
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,8 @@ from lsqlib.table import Table
 
 # Always float64 at run time; NumPy's own annotations promise only "floating" from np.linalg.
 Array = NDArray[np.floating[Any]]
+# Quoted, because NumPy loads its random module only when it is first touched.
+Seed: TypeAlias = "int | np.random.Generator | None"
 
 
 def as_floats(value: ArrayLike, name: str, any_real_type: bool = False) -> Array:
@@ -88,9 +90,14 @@ def column_names(value: object) -> list[str] | None:
     return None if columns is None else [str(column) for column in columns]
 
 
-def select_columns(table: Any, positions: list[int]) -> Any:
-    """The columns of a data frame or a Table that stand at these positions."""
-    chosen = [table.columns[j] for j in positions]
+def by_name(table: Any, labels: list[str] | None, name: str) -> Any:
+    """The columns called `labels` of a data frame or a Table; anything else as it is."""
+    own = column_names(table) if hasattr(table, "columns") else None
+    if not own or not labels or own == labels:
+        return table
+    if missing := [label for label in labels if label not in own]:
+        raise ValueError(f"{name} lacks columns that the training data had: {missing}")
+    chosen = [table.columns[own.index(label)] for label in labels]
     return table.matrix(*chosen) if isinstance(table, Table) else table[chosen]
 
 
@@ -143,9 +150,14 @@ def as_vector(value: ArrayLike, name: str) -> Array:
     return array.reshape(-1)
 
 
+def as_numbers(value: ArrayLike, name: str) -> Array:
+    """An (m,) array; a single number counts as one entry."""
+    return as_vector(np.atleast_1d(as_floats(value, name)), name)
+
+
 def as_weights(value: ArrayLike) -> Array:
     """An (m,) array with no negative entry and at least one that is positive."""
-    weights = as_vector(value, "weights")
+    weights = as_numbers(value, "weights")
     if weights.min() < 0:
         raise ValueError(f"weights must be 0 or more, but one is {weights.min():g}")
     if not weights.any():
@@ -181,6 +193,7 @@ def require_one_per_column(X: Array, theta: Array) -> None:
 
 def as_problem(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """An (m, n) design matrix and its (m,) targets."""
+    require_same_order(X, y, ("X", "y"))
     X, y = as_matrix(X, "X"), as_vector(y, "y")
     require_same_rows(X, y)
     return X, y
@@ -192,6 +205,20 @@ def as_hypothesis(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> tuple[Array, 
     theta = as_vector(theta, "theta")
     require_one_per_column(X, theta)
     return X, y, theta
+
+
+def require_function(value: object, name: str) -> None:
+    if not callable(value):
+        raise ValueError(f"{name} must be a function, but it is {value!r:.60}")
+
+
+def as_generator(seed: Seed) -> "np.random.Generator":
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"seed must be a whole number, 0 or more, or a NumPy Generator, but it is {seed!r}"
+        ) from None
 
 
 def as_count(value: object, name: str, at_least: int = 0) -> int:

@@ -18,8 +18,8 @@ class Model:
     """A fitted model with n parameters, intercept first. With k targets, results gain a last axis.
 
     Statistics are worked out when first asked for. Those that the data cannot give, such as a
-    standard error with no examples to spare, are NaN. A large x is referred to rather than copied,
-    so changing it in place makes the statistics that still need it raise an error.
+    standard error with no examples to spare, are NaN. A large x with no basis is referred to, not
+    copied, so changing it in place makes the statistics that still need it raise an error.
 
     >>> from lsqlib import fit
     >>> model = fit([0, 1, 2, 3], [1, 3, 4, 8])
@@ -150,7 +150,7 @@ class Model:
     ) -> tuple[Array, Array]:
         """(lower, upper) limits for one new y at each x, of the given weight or weights."""
         with np.errstate(divide="ignore"):
-            return self._band(x, level, noise=inputs.as_weights(np.atleast_1d(weights)) ** -0.5)
+            return self._band(x, level, noise=inputs.as_weights(weights) ** -0.5)
 
     def summary(self, level: float = 0.95) -> Summary:
         """A table of the parameters and the quality of the fit, for Jupyter or a terminal."""

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from lsqlib import inputs
@@ -44,7 +43,7 @@ def ridge_cv(
     >>> ridge_cv([0, 1, 2, 3], [1, 3, 5, 7], [0.01, 1, 100]).best_lam
     0.01
     """
-    lams = inputs.as_vector(np.atleast_1d(lams), "lams").copy()
+    lams = inputs.as_numbers(lams, "lams").copy()
     if lams.min() < 0:
         raise ValueError(f"lams must be 0 or more, but one is {lams.min():g}")
     examples = Examples.read(X, y, basis, intercept, weights, name="X")

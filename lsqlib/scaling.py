@@ -20,13 +20,15 @@ class Scaler:
 
     mean: Array
     sd: Array
+    columns: list[str] | None = None  # a data frame's columns are matched by name
 
     @classmethod
     def fit(cls, X_train: ArrayLike) -> "Scaler":
         """Learn from (m,) or (m, n) features. The SD divides by m; a constant column gets SD 1."""
         X = inputs.as_columns(X_train, "X_train")
         constant = (X[0] == X).all(axis=0)
-        return cls(np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1, X.std(axis=0)))
+        mean, sd = np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1, X.std(axis=0))
+        return cls(mean, sd, inputs.column_names(X_train))
 
     def transform(self, X: ArrayLike) -> Array:
         """Scale features; the result has the shape of X."""
@@ -52,7 +54,7 @@ class Scaler:
         return np.concatenate([[theta[0] - slopes @ self.mean], slopes])
 
     def _checked(self, X: ArrayLike, name: str) -> Array:
-        X = inputs.as_table(X, name)
+        X = inputs.as_table(inputs.by_name(X, self.columns, name), name)
         n = 1 if X.ndim == 1 else X.shape[1]
         if n != len(self.sd):
             raise ValueError(f"{name} has {n} columns but X_train has {len(self.sd)}")

@@ -1,15 +1,14 @@
 """Ways to hold examples back, so that a model is judged on data that it has not seen."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lsqlib import inputs
+from lsqlib.inputs import Seed
 
 Rows = NDArray[np.intp]
-# Quoted, because NumPy loads its random module only when it is first touched.
-Seed: TypeAlias = "int | np.random.Generator | None"
 
 
 def train_test_split(
@@ -62,12 +61,13 @@ def validation_folds(m: int, k: int, shuffle: bool, seed: Seed) -> list[Rows]:
 
 
 def _order(m: int, shuffle: bool, seed: Seed) -> Rows:
-    return np.random.default_rng(seed).permutation(m) if shuffle else np.arange(m)
+    return inputs.as_generator(seed).permutation(m) if shuffle else np.arange(m)
 
 
 def _split(
     X: ArrayLike, y: ArrayLike, fractions: dict[str, float], shuffle: bool, seed: Seed
 ) -> tuple[Any, ...]:
+    inputs.require_same_order(X, y, ("X", "y"))
     tables: list[Any] = [
         table if hasattr(table, "iloc") else inputs.as_table(table, name)
         for table, name in [(X, "X"), (y, "y")]

@@ -12,8 +12,8 @@ from lsqlib.bases import BasisLike
 from lsqlib.engine import least_squares, uncertainty
 from lsqlib.engine.folds import FoldFitter
 from lsqlib.features import Examples
-from lsqlib.inputs import Array
-from lsqlib.splits import Rows, Seed, validation_folds
+from lsqlib.inputs import Array, Seed
+from lsqlib.splits import Rows, validation_folds
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,9 +86,18 @@ def second_pass(
             residuals -= theta[0]
             y = y - mean
         weighted = residuals if weights is None else weights * residuals
-        slope[first:] += x.T @ weighted
+        slope[first:] += x.T @ weighted if problem.is_small else _sum_in_runs(x, weighted)
         if first:
             slope[0] += weighted.sum(axis=0)
         rss += np.vecdot(weighted.T, residuals.T)
         tss += np.vecdot(y.T, y.T if weights is None else (weights * y).T)
     return slope, rss, tss
+
+
+def _sum_in_runs(x: Array, r: Array, run: int = 64) -> Array:
+    """xᵀr, added up in short runs and then pairwise: one long sum would lose another digit."""
+    whole = len(x) - len(x) % run
+    x_runs, r_runs = (A[:whole].reshape(-1, run, A.shape[1]) for A in (x, r))
+    # NumPy adds pairwise only along an axis that is contiguous.
+    sums = np.moveaxis(x_runs.mT @ r_runs, 0, -1).copy()
+    return sums.sum(axis=-1) + x[whole:].T @ r[whole:]

@@ -30,7 +30,11 @@ def refine(system: Scaled, theta: Array, root: Array, rate: float) -> Refined:
     """Improve θ until it stops changing. root @ root.T inverts XᵀX to about `rate`."""
     low = np.zeros_like(theta)
     reach = lengths(root, axis=1)[:, None]
-    tolerance, smallest_share = (2e-16, 1e-8) if system.X.size <= 2 * SMALL else (1e-14, 1)
+    if system.X.size <= 2 * SMALL:
+        tolerance, smallest_share = 2e-16, 1e-8
+    else:
+        # The last bit of X alone moves θ by about `rate`; nine digits beyond that are enough.
+        tolerance, smallest_share = max(1e-14, 1e-9 * rate if system.low is None else 0), 1
     previous = np.full(theta.shape[1], np.inf)
     settled = np.zeros(theta.shape[1], dtype=bool)
     for _ in range(MAX_ROUNDS):

@@ -170,3 +170,18 @@ def test_ridge_cv_is_exact_leave_one_out(m, n, condition, spread):
         truth = float(sum((residuals[i] / (1 - hat[i, i])) ** 2 for i in range(m)) / m)
         assert error == pytest.approx(truth, rel=1e-13 * max(condition, 100))
         assert distance(theta, floats(inverse * Xt * exact(y)), floats(X)) < 1e-12 * condition
+
+
+def test_a_tall_problem_with_two_close_columns_keeps_13_digits():
+    digits = []
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(15_000, 4))
+        X[:, 3] = X[:, 0] + 0.01 * X[:, 3]
+        X = np.round(X * 2**40) / 2**40
+        # Each row comes twice, with opposite noise, so that the exact θ is known.
+        noise, order = np.round(rng.normal(size=len(X)) * 2**40) / 2**40, rng.permutation(30_000)
+        X = np.vstack([X, X])
+        y = X @ [1, 2, 3, 4] + np.concatenate([noise, -noise])
+        digits.append(lsqlib.correct_digits(lsqlib.solve(X[order], y[order]), [1, 2, 3, 4]))
+    assert min(digits) >= 13

@@ -59,3 +59,18 @@ def test_mini_batches_are_seeded_and_reach_the_minimum(data, size):
 
 def test_a_pass_visits_each_example_once():
     assert_allclose(descend(np.eye(5), range(5), alpha=1, steps=5, batch_size=1).theta, range(5))
+
+
+@pytest.mark.parametrize("size", [1, 7])
+def test_mini_batches_follow_the_plain_loop(data, size):
+    (X, y), rng = data, np.random.default_rng(3)
+    orders = [rng.permutation(len(y)) for _ in range(50)]
+    batches = [order[at : at + size] for order in orders for at in range(0, len(y), size)]
+    thetas = [np.zeros(3)]
+    for k, rows in enumerate(batches[:300]):
+        slope = X[rows].T @ (X[rows] @ thetas[-1] - y[rows]) / len(rows)
+        thetas.append(thetas[-1] - 0.03 / (1 + 0.01 * k) * slope)
+    run = descend(X, y, alpha=0.03, steps=300, batch_size=size, decay=0.01, seed=3)
+    assert_allclose(run.thetas, thetas, atol=1e-12)
+    with pytest.warns(DivergenceWarning):
+        assert np.isfinite(descend(X, y, alpha=1e4, batch_size=size).thetas).all()
