@@ -57,21 +57,23 @@ def export(
     course = Course.open()
     assignment = course.assignment(assignment)
     _check_options(into, out, column, maximum)
+    if (course.root / "grades.csv").resolve() in [path.resolve() for path in (into, out) if path]:
+        raise UserError("lsq writes grades.csv itself. Give the LMS's file another name.")
     if not course.students(assignment):
         raise UserError(f"Nothing has been collected for {assignment}. Run `lsq grade` first.")
-    check_names(read_settings(course.root), course.assignments(), [])
     with course.lock():
-        book = GradebookFile(into, assignment, column) if into else None
+        book = GradebookFile(course, assignment, into, column, maximum) if into else None
         if book:
-            book.identify(course)
+            book.identify()
         results = publish(course, assignment)
         ids = {result.student_id for result in results}
         notes = check_names(read_settings(course.root), course.assignments(), ids)
         if book and into:
             out = out or into.with_stem(f"{into.stem}-filled")
-            filled = book.fill(results, out, maximum)
+            filled = book.fill(results, out)
             print(f"{out}: filled in {book.column.title!r} for {_students(filled.count)}.")
             _show("Not filled in:", filled.blank)
+            _show("Grades in the file that were replaced:", filled.replaced)
             notes += filled.notes
         flags = [(named(r.name, r.student_id), flag) for r in results for flag in r.flags]
         _show("Look at these before you upload:", flags)

@@ -7,7 +7,7 @@ from grader.collect.archive import Entry, Refused
 from grader.collect.exchange import exchange_folder, from_exchange
 from grader.collect.handin import Collected, HandIn, renamed
 from grader.collect.lms import from_lms
-from grader.collect.plain import from_folder
+from grader.collect.plain import from_folder, title_pattern
 from grader.collect.store import LITTER, MAX_BYTES, store
 from grader.course.folder import Course
 from grader.course.settings import check_names, read_settings
@@ -54,7 +54,7 @@ def _from_download(
         raise UserError(f"There is no file or folder called {download}.")
     if course.root.resolve().is_relative_to(download.resolve()):
         raise UserError(f"{download} holds the course itself. Name the download's zip or folder.")
-    titles = [assignment, *(path.stem for path in course.source(assignment).glob("*.ipynb"))]
+    titles = _titles(course, assignment)
     try:
         if download.is_dir() and download.name == "inbound":
             hand_ins = from_exchange(download, assignment, collected)
@@ -68,7 +68,28 @@ def _from_download(
             f"Nothing was collected from {download}. It should be a download from Canvas, Moodle "
             f"or Blackboard, or hold a notebook or a folder named after each student.{examples}"
         )
+    if other := _other_assignment(course, assignment, hand_ins):
+        raise UserError(
+            f"Nothing was collected: most of the work in {download} is named after {other}, "
+            f"not {assignment}. Is it that assignment's download?"
+        )
     return hand_ins
+
+
+def _titles(course: Course, assignment: str) -> list[str]:
+    return [assignment, *(path.stem for path in course.source(assignment).glob("*.ipynb"))]
+
+
+def _other_assignment(course: Course, assignment: str, hand_ins: list[HandIn]) -> str | None:
+    """Another week's download would replace everyone's work, so it is looked for."""
+    names = ["/".join(file.path.name for file in hand_in.files) for hand_in in hand_ins]
+    ours = title_pattern(_titles(course, assignment))
+    unlike = [name for name in names if not ours.search(name)]
+    for other in course.assignments():
+        theirs = title_pattern(_titles(course, other))
+        if 2 * sum(bool(theirs.search(name)) for name in unlike) > len(names):
+            return other
+    return None
 
 
 def _entries(download: Path) -> list[Entry]:

@@ -133,26 +133,32 @@ _MOODLE = Format(
     _moodle,
     lambda matches: len({match["name"] for match, _ in matches}) == 1,
 )
-_CANVAS = Format(
-    "Canvas",
-    re.compile(
-        r"(?P<name>[^/ .]*?)(?P<late>_LATE|_late)?_(?P<who>[1-9]\d*|(?<=anon_)[A-Za-z\d]+)_"
+
+
+def _canvas_format(entries: list[Entry]) -> Format:
+    """Names are NAME_USER_UPLOAD_FILE, but in groups team_1 and team_2 the number is no user."""
+    numbers = defaultdict(set)
+    for entry in entries:
+        if match := re.match(r"(\w+?)_(\d\d?)(?:_LATE)?_[1-9]\d*_[1-9]\d*_", entry.path.name):
+            numbers[match[1]].add(match[2])
+    groups = "".join(rf"{name}_\d\d?|" for name, found in numbers.items() if len(found) > 1)
+    pattern = (
+        rf"(?P<name>{groups}[^/ .]*?)(?P<late>_LATE|_late)?_"
+        r"(?P<who>[1-9]\d*|(?<=anon_)[A-Za-z\d]+)_"
         r"(?:(?P<upload>[1-9]\d{0,30})_(?P<file>[^/]+)|(?P<typed>(?:text|link)\.html))"
-    ),
-    _canvas,
-    _under_one_name,
-)
+    )
+    return Format("Canvas", re.compile(pattern), _canvas, _under_one_name)
 
 
 def from_lms(entries: list[Entry], collected: Collected) -> list[HandIn] | None:
     """Each student's upload, or None if the names are not those of an LMS."""
-    for lms in (_MOODLE, _blackboard_format(entries), _CANVAS):
+    for lms in (_MOODLE, _blackboard_format(entries), _canvas_format(entries)):
         groups = lms.group(entries)
         known = {entry.origin for matches in groups.values() for _, entry in matches}
         strays = [entry for entry in entries if entry.origin not in known]
         # Canvas's names are plain enough to turn up by chance among others.
         work = [entry.origin in known for entry in entries if entry.is_notebook or entry.is_zip]
-        if known and (lms is not _CANVAS or 2 * sum(work) >= len(work)):
+        if known and (lms.name != "Canvas" or 2 * sum(work) >= len(work)):
             collected.leave(strays, f"its name does not say whose it is, as {lms.name}'s do")
             return [lms.read(matches, collected) for matches in groups.values()]
     return None

@@ -10,6 +10,7 @@ from grader.roster.person import Person
 
 _WORK = (".ipynb", ".zip", ".pdf")  # other loose files are not taken to name a student
 _WRAPPERS = ("submissions", "submitted", "download", "downloads", "notebooks")
+_HOMEWORK = re.compile(r"(?i)[ _-]+(?:hw|homework|assignment)[ _-]?\d\d?$")
 
 
 def from_folder(entries: list[Entry], titles: list[str], collected: Collected) -> list[HandIn]:
@@ -40,14 +41,23 @@ def from_folder(entries: list[Entry], titles: list[str], collected: Collected) -
     return hand_ins
 
 
+def title_pattern(titles: list[str]) -> re.Pattern[str]:
+    """Any of the titles as a whole word, in any letter case and with any separators.
+
+    >>> title_pattern(["02-hypotheses"]).sub("", "ann_02 Hypotheses")
+    'ann_'
+    """
+    longest_first = sorted(titles, key=len, reverse=True)
+    spellings = ("[ _-]*".join(map(re.escape, re.split("[ _-]+", t))) for t in longest_first)
+    return re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(spellings)})(?![^\W_])")
+
+
 def _owner(entry: Entry, titles: list[str]) -> str:
     """A file's name without the assignment's name and the marks of a copy."""
     name = re.sub(r"( ?\(\d+\)|-Copy\d+| - Copy)+$", "", entry.path.stem)
-    for title in sorted(titles, key=len, reverse=True):
-        shorter = re.sub(rf"(?i)(?<![^\W_]){re.escape(title)}(?![^\W_])", "", name)
-        if shorter != name:
-            return shorter.strip(" _-.()")
-    return name.strip()
+    if (shorter := title_pattern(titles).sub("", name)) != name:
+        return shorter.strip(" _-.()")
+    return _HOMEWORK.sub("", name).strip()
 
 
 def _unwrapped(entries: list[Entry], titles: list[str]) -> list[Entry]:

@@ -44,7 +44,8 @@ def store(hand_in: HandIn, folder: Path, keep: Path, collected: Collected) -> No
     if old == receipt:
         return
     if _superseded(hand_in, old, folder):
-        collected.leave(hand_in.files, "later work by this student was collected before")
+        why = f"later work by this student was collected before; to go back, move {folder} away"
+        collected.leave(hand_in.files, why)
         return
     if folder.exists():
         copy = next(path for n in itertools.count(1) if not (path := keep / str(n)).exists())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.course.folder import Course
 from grader.errors import UserError
-from grader.export.column import Column, find_column
+from grader.export.column import find_column
 from grader.export.worksheet import record_times, seat_rows
 from grader.files import write_whole
 from grader.record.result import MISSING, Result
@@ -17,24 +17,34 @@ from grader.roster.enrol import misplaced, moodle_seats, open_register, save_reg
 class Filled:
     count: int = 0
     blank: list[tuple[str, str]] = field(default_factory=list)  # (student, why)
+    replaced: list[tuple[str, str]] = field(default_factory=list)  # (student, old → new)
     notes: list[str] = field(default_factory=list)
 
 
 class GradebookFile:
     """Call `identify`, then read the results, which the file may have changed, then `fill`."""
 
-    def __init__(self, path: Path, assignment: str, column: str | None = None) -> None:
-        self.listing = read_class_list(path)
+    def __init__(
+        self,
+        course: Course,
+        assignment: str,
+        path: Path,
+        column: str | None = None,
+        maximum: float | None = None,
+    ) -> None:
+        self.course, self.assignment, self.listing = course, assignment, read_class_list(path)
         if not self.listing.sheet.encoding:
             raise UserError(f"{path} is an Excel workbook. Download it, or save it, as CSV.")
-        self.assignment = assignment
-        self.column: Column = find_column(self.listing, assignment, column)
+        self.column = find_column(self.listing, assignment, course.assignments(), column, maximum)
+        if self.column.maximum == 0:
+            title = self.column.title
+            raise UserError(f"{title!r} is out of 0 points. Give its maximum with --max.")
         self.owners: dict[int, str] = {}  # by row, the id whose score goes there
         self.notes = list(self.listing.notes)
 
-    def identify(self, course: Course) -> None:
+    def identify(self) -> None:
         """Match the rows to students. The course learns their names and ids, as from a roster."""
-        listing, assignment = self.listing, self.assignment
+        course, listing, assignment = self.course, self.listing, self.assignment
         register = open_register(course)
         seats = moodle_seats(course, assignment) if listing.lms == "Moodle" else {}
         groups = seat_rows(listing, seats, assignment)
@@ -54,11 +64,8 @@ class GradebookFile:
         if seats:
             self.notes += record_times(course, assignment, listing, self.owners)
 
-    def fill(self, results: list[Result], out: Path, maximum: float | None = None) -> Filled:
-        listing, column = self.listing, self.column
-        maximum = maximum or column.maximum
-        if maximum == 0:
-            raise UserError(f"{column.title!r} is out of 0 points. Give its maximum with --max.")
+    def fill(self, results: list[Result], out: Path) -> Filled:
+        listing, column, maximum = self.listing, self.column, self.column.maximum
         filled = Filled(notes=self.notes)
         if maximum is None:
             filled.notes.append("The file gives no maximum, so scores are not scaled. See --max.")
@@ -84,6 +91,8 @@ class GradebookFile:
                 cells += [""] * (column.at + 1 - len(cells))
                 cells[column.at] = text.replace(".", ",") if column.decimal_comma else text
                 filled.count += 1
+                if _differs(was, score):
+                    filled.replaced.append((label, f"{was} → {cells[column.at]}"))
         listed = set(self.owners.values())
         filled.blank += [
             (named(result.name, result.student_id), "handed in work, but has no row in the file")
@@ -96,6 +105,14 @@ class GradebookFile:
 
 def _scaled(score: float, max_score: float, maximum: float | None) -> float:
     return score * maximum / max_score if maximum and max_score else score
+
+
+def _differs(was: str, score: float) -> bool:
+    """Whether a cell held another grade. An LMS keeps two decimals."""
+    try:
+        return abs(float(was.replace(",", ".")) - score) > 0.0051
+    except ValueError:
+        return False
 
 
 def named(name: str, student: str) -> str:

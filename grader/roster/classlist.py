@@ -55,7 +55,7 @@ def read_class_list(path: Path) -> ClassList:
         lms = "Moodle"
         if "participant" not in columns:
             columns = _translated_worksheet(sheet)
-    elif {"id", "section"} <= columns.keys() and _is_canvas(sheet.header):
+    elif "id" in columns and _is_canvas(sheet):
         lms = "Canvas"
         columns["canvas"] = columns.pop("id")
     elif "participant" in columns:
@@ -63,6 +63,9 @@ def read_class_list(path: Path) -> ClassList:
     listing = ClassList(sheet, lms, columns)
     seen: dict[tuple[str, str], int] = {}
     for row in range(sheet.header_at + 1, len(sheet.rows)):
+        if _is_points_row(sheet.rows[row]):
+            listing.points_row = row
+            continue
         person = _person(listing, row)
         if person is None:
             continue
@@ -104,10 +107,16 @@ def _likeness(rows: Rows, at: int) -> int:
     return len(named) + 10 * _is_worksheet(rows, at)
 
 
-def _is_canvas(header: list[str]) -> bool:
-    names = set(map(squashed, header))
-    titles = any(re.search(r"\(\d+\)$", _trimmed(cell)) for cell in header)
-    return "student" in names and ("sisloginid" in names or titles)
+def _is_canvas(sheet: Sheet) -> bool:
+    names = set(map(squashed, sheet.header))
+    titles = any(re.search(r"\(\d+\)$", _trimmed(cell)) for cell in sheet.header)
+    marks = "sisloginid" in names or ("section" in names and titles)
+    points = any(map(_is_points_row, sheet.rows[sheet.header_at :][:4]))
+    return "student" in names and (marks or points)
+
+
+def _is_points_row(cells: list[str]) -> bool:
+    return squashed(next(filter(str.strip, cells), "")) == "pointspossible"
 
 
 def _is_worksheet(rows: Rows, at: int) -> bool:
@@ -153,13 +162,10 @@ def _person(listing: ClassList, row: int) -> Person | None:
     if any("\n" in text and sheet.delimiter in text.partition("\n")[2] for text in values.values()):
         raise UserError(f"{place} has a quotation mark that is never closed.")
     values = {kind: text for kind, text in values.items() if text.lower() not in _NOTHING}
-    if listing.lms == "Canvas" and "canvas" not in values:
-        if squashed(values.get("name", "")) == "pointspossible":
-            listing.points_row = row
-        if values.keys() <= {"name"}:
+    if listing.lms == "Canvas":
+        nobody = values.keys() <= {"name"}  # such as the row that says "Manual Posting"
+        if nobody or values.get("name") == "Student, Test":
             return None
-    if listing.lms == "Canvas" and values.get("name") == "Student, Test":
-        return None
     keys = {kind: _identifier(values[kind], place) for kind in (*KINDS, "lms") if kind in values}
     if "@" not in keys.get("email", "@"):
         del keys["email"]

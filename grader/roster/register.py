@@ -58,6 +58,7 @@ class Register:
                     )
             else:
                 _refuse_reused_id(person, student)
+                self.notes += _group_note(person, student)
                 records = [student, *(t for t in matcher.twins(person, student) if t not in taken)]
                 taken.update(records)
                 student, *later = sorted(records, key=order.__getitem__)
@@ -90,6 +91,17 @@ def _refuse_reused_id(person: Person, student: Person) -> None:
             f"The file gives the id {person.keys['id']} to {person.name}, but in this course it "
             f"belongs to {student.name}. Correct the file, or the name in the formgrader."
         )
+
+
+def _group_note(person: Person, student: Person) -> list[str]:
+    """Canvas files a group's work under the group's name and one member's id."""
+    if "canvas" not in person.keys or person.rough == student.rough or names_agree(person, student):
+        return []
+    group, member = (person, student) if person.rough else (student, person)
+    return [
+        f"{member.name}'s work came under the name {group.name}. If that is a group, "
+        "copy the score to its other members, who are shown as missing."
+    ]
 
 
 def _new_id(person: Person, name_is_shared: bool, used: set[str]) -> str:

@@ -85,6 +85,7 @@ def test_blackboard_takes_the_last_attempt_that_has_a_notebook(course):
     [
         ("ann.ipynb", "ann[2].ipynb"),
         ("class/ann_hw1.ipynb", "class/HW1 - ann[2] (1).ipynb"),
+        ("ann - Homework 1.ipynb", "ann[2]_assignment_1.ipynb"),
         ("ann/hw1.ipynb", "ann[2]/anything.ipynb"),
         ("submitted/ann/hw1/hw1.ipynb", "submitted/ann[2]/hw1/hw1.ipynb"),
     ],
@@ -204,3 +205,16 @@ def test_a_link_is_not_followed(course, tmp_path):
 
 def test_without_a_download_or_an_exchange_nothing_happens(course):
     assert collect(course, "hw1", None).students == []
+
+
+def test_another_weeks_download_replaces_nothing(course):
+    take(course, {"a_1_10_hw1.ipynb": "A", "b_2_11_hw2.ipynb": "B"})
+    before = work(course)
+    with pytest.raises(UserError, match="named after hw2, not hw1"):
+        take(course, {"a_1_20_hw2.ipynb": "C", "b_2_21_HW2 (1).ipynb": "D", "c_3_22_x.pdf": "E"})
+    assert work(course) == before
+
+
+def test_the_number_in_a_canvas_groups_name_is_not_a_user(course):
+    names = ["team_1_101_501_hw1.ipynb", "team_2_LATE_102_502_hw1.ipynb", "li_7_503_2027_a.ipynb"]
+    assert take(course, dict.fromkeys(names, "A")).students == ["101", "102", "7"]

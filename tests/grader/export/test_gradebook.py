@@ -1,9 +1,12 @@
 import pytest
 
 from grader.errors import UserError
+from grader.export.column import find_column
 from grader.export.gradebook import GradebookFile
 from grader.record.result import GRADED, NEEDS_MARKING, Item, Result
+from grader.roster.classlist import read_class_list
 from tests.grader.downloads import WORKSHEET, moodle, table, take, worksheet
+from tests.grader.sources import lsq
 
 CANVAS = """Student,ID,SIS Login ID,Section,hw10 (4),HW 1 (5),Current Score
     Points Possible,,,,1.00,12.50,(read only)
@@ -17,9 +20,9 @@ def result(student, points, status=GRADED):
 
 
 def fill(course, text, results, column=None, maximum=None):
-    book = GradebookFile(table(course, text), "hw1", column)
-    book.identify(course)
-    filled = book.fill(results, course.root / "out.csv", maximum)
+    book = GradebookFile(course, "hw1", table(course, text), column, maximum)
+    book.identify()
+    filled = book.fill(results, course.root / "out.csv")
     return (course.root / "out.csv").read_bytes(), filled
 
 
@@ -115,3 +118,63 @@ def test_blind_marking(course):
     text = "Identifier,Grade,Maximum Grade\nParticipant 2,{},10.00\nParticipant 1,{},10.00\n"
     results = [result("Participant_1", 1), result("Participant_2", 2)]
     assert fill(course, text.format("", ""), results)[0].decode() == text.format(2, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student,ID,Section,hw1\nPoints Possible,,,20\nBo Li,12,A,{}\n",
+        "Student,ID,Week 1 (5)\nPoints Possible,,20\nBo Li,12,{}\n",
+        "Student,ID,Section,Quiz (3),hw1\nPoints Possible,,,5,20\nBo Li,12,A,,{}\n",
+        "Name,ID,Homework 1\nPoints possible,,20\nBo Li,12,{}\n",
+    ],
+)
+def test_a_file_cut_down_by_hand(canvas, text):
+    written, filled = fill(canvas, text.format(""), [result("12", 7)])
+    assert written.decode() == text.format(14) and not filled.blank
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "at"),
+    [
+        ("Hypotheses quiz (3),HW2: Hypotheses (4)", "7,7", 4),
+        ("Quiz (3),Lab on hypotheses (4)", "7,", 4),
+        ("Hypotheses quiz (3),Homework 2 (4)", "7,", None),
+        ("03-normal-equations (3)", "", None),
+    ],
+)
+def test_a_guess_takes_no_other_works_column(course, titles, cells, at):
+    listing = read_class_list(table(course, f"Student,ID,Section,{titles}\nBo Li,12,A,{cells}\n"))
+    arguments = listing, "02-hypotheses", ["02-hypotheses", "03-normal-equations"], None, None
+    if at:
+        assert find_column(*arguments).at == at
+    else:
+        with pytest.raises(UserError, match="--column"):
+            find_column(*arguments)
+
+
+@pytest.mark.parametrize(("was", "shown"), [("9.00", ["9.00 → 8.75"]), ("8.750", []), ("-", [])])
+def test_a_replaced_grade_is_listed(canvas, was, shown):
+    _, filled = fill(canvas, CANVAS.format(was), [result("11", 7)])
+    assert [change for _, change in filled.replaced] == shown
+
+
+def test_a_given_maximum_settles_a_doubtful_one(canvas):
+    text = CANVAS.replace("12.50", '"1,000"')
+    written, _ = fill(canvas, text.format(""), [result("11", 7)], maximum=1000)
+    assert written.decode() == text.format(700)
+
+
+def test_a_worksheet_with_no_maximum(course):
+    take(course, {moodle("Bo Li", 1): "A"})
+    text = "Identifier,Full name,Grade,Last modified (grade),Notes\nParticipant 1,Bo Li,{},-,\n"
+    written, _ = fill(course, text.format("2.00"), [result("Bo_Li", 7)], maximum=20)
+    assert written.decode() == text.format(14)
+
+
+@pytest.mark.parametrize(("into", "out"), [("grades.csv", "out.csv"), ("in.csv", "in.csv")])
+def test_the_downloaded_file_is_never_overwritten(canvas, into, out):
+    (canvas.root / into).write_bytes(CANVAS.format("").encode())
+    done = lsq("export", "hw1", "--into", into, "--out", out, cwd=canvas.root)
+    assert done.returncode and "another name" in done.stdout + done.stderr
+    assert (canvas.root / into).read_bytes() == CANVAS.format("").encode()

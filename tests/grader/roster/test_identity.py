@@ -2,7 +2,8 @@ import pytest
 
 from grader.errors import UserError
 from grader.record.students import read_students
-from tests.grader.downloads import enrol, moodle, take, work, worksheet
+from tests.grader import downloads
+from tests.grader.downloads import enrol, take, work, worksheet
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section
 "Zhang, Wei",11,007,wz1,A
@@ -20,6 +21,11 @@ DOWNLOAD = {
 
 def names(course):
     return {student.id: student.name for student in read_students(course)}
+
+
+def moodle(name, participant):
+    """Under a file name that suits any week."""
+    return downloads.moodle(name, participant, "work.ipynb")
 
 
 def texts(course, assignment):
@@ -115,3 +121,11 @@ def test_two_records_with_work_on_one_assignment_are_not_merged(course):
 def test_an_id_cannot_lead_out_of_the_course(course):
     enrol(course, "id,name\n../../x,Ann Smith\n")
     assert take(course, {"Ann Smith.ipynb": "a"}).students == course.students("hw1") == ["_.._x"]
+
+
+@pytest.mark.parametrize("roster_first", [True, False])
+def test_a_canvas_group_is_pointed_out(course, roster_first):
+    download = {"group4_13_9_a.ipynb": "1", "zhangwei_11_8_a.ipynb": "2"}
+    steps = [lambda: enrol(course, CANVAS)[1], lambda: take(course, download).notes]
+    [note] = [note for step in (steps if roster_first else steps[::-1]) for note in step()]
+    assert "Zoë Müller" in note and "group4" in note
