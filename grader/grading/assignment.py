@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,6 +17,8 @@ from grader.grading.graded import Graded, key_of
 from grader.grading.rehearsal import refusal
 from grader.grading.task import Task
 from grader.grading.workers import start_workers
+from grader.rebuild.reading import Unreadable
+from grader.rebuild.resemblance import OtherNotebook
 from grader.record.rows import grades_of
 from grader.record.store import Findings, Store
 from grader.record.structure import record_structure
@@ -48,7 +51,19 @@ def task_for(course: Course, assignment: str) -> Task:
     for section in (course.config.ExecutePreprocessor, course.config.Execute):
         limits = replace(limits, seconds=max(limits.seconds, section.get("timeout", 0) or 0))
     given, for_tests = files_for_grading(course.support_files(assignment), masters)
-    return Task(masters, course.seed, course.root, given, tuple(editable), limits, for_tests)
+    other_weeks = _other_weeks(course, assignment)
+    return Task(
+        masters, course.seed, course.root, given, tuple(editable), limits, for_tests, other_weeks
+    )
+
+
+def _other_weeks(course: Course, assignment: str) -> list[OtherNotebook]:
+    others = []
+    for name in set(course.assignments()) - {assignment}:
+        for path in course.release(name).glob("*.ipynb"):
+            with suppress(Unreadable, OSError):  # a fault in another week must not stop this one
+                others.append(OtherNotebook.read(path, course.source(name) / path.name))
+    return others
 
 
 def grade_assignment(
@@ -93,7 +108,8 @@ def grade_assignment(
         replace(task).exercises  # noqa: B018 (a faulty check is named here, not in a worker)
         with start_workers(task, confined, len(stale)) as workers:
             faults = workers.model_faults()
-            if faults and last and not run.model_faults and last["basis"] != basis:
+            source_changed = bool(last) and last["basis"] != basis
+            if faults and source_changed and not run.model_faults:  # they passed until now
                 raise refusal(faults[0])
             run.model_faults = [item.cell for item in faults]
             if release_again:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.grading.task import Task
-from grader.rebuild.choose import files_in
+from grader.rebuild.handed_in import files_in
 from grader.rebuild.reading import Unreadable
 
 _HOME = Path(__file__).parents[2]

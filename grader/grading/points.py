@@ -39,7 +39,8 @@ def score_test(
         if ran.credit > item.max_points:
             flags.append(f"The test `{item.cell}` gave more than its maximum, and was capped.")
         if item.points < item.max_points:
-            item.fault, item.message = "partial credit", "The test gave part of its points."
+            item.fault = "partial credit"
+            item.message = f"The test gave {item.points:g} of its {item.max_points:g} points."
 
 
 def await_marker(item: Item, cells: list[Cell], at: int) -> None:

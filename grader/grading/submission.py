@@ -13,7 +13,9 @@ from grader.grading.task import Task
 from grader.judge.diagnose import Verdict
 from grader.judge.examiner import Examiner, StandIns
 from grader.rebuild.assemble import Cell, Rebuilt
-from grader.rebuild.choose import files_in, own_support_files, rebuild_all
+from grader.rebuild.choose import rebuild_all
+from grader.rebuild.handed_in import files_in, own_support_files
+from grader.rebuild.notes import label
 from grader.rebuild.reading import Unreadable
 from grader.record.autograded import autograded_notebook
 from grader.record.result import Item
@@ -25,7 +27,7 @@ from grader.run.probe import Trial
 def grade_submission(task: Task, launcher: Launcher, folder: Path) -> Graded:
     try:
         handed_in = files_in(folder)
-        notebooks = rebuild_all(task.masters, handed_in)
+        notebooks = rebuild_all(task.masters, handed_in, task.other_weeks)
     except Unreadable as cause:
         return Graded(unreadable=str(cause))
     except OSError as error:
@@ -64,43 +66,51 @@ def grade_notebook(
 ) -> NotebookRun:
     """Add one notebook's findings to `graded`."""
     master, cells = notebook.master, notebook.cells
-
-    # What the student reads comes from a run that never held a hidden test, so none can leak.
-    steps = [_step(task, master, cell, hidden=False) for cell in cells]
-    scored = NotebookRun(launcher, steps, files, task.answer_names)
-    visible, verdicts = scored.ran, _judge(task, scored, steps, {})
-    if any(cell.has_hidden_tests for cell in master.cells):
-        steps = [_step(task, master, cell, hidden=True) for cell in cells]
-        scored = NotebookRun(launcher, steps, {**files, **task.hidden_files}, task.answer_names)
-        for name, verdict in _judge(task, scored, steps, verdicts).items():
-            verdicts[name] = Verdict() if verdict.passed else HIDDEN_FAILURE
-
+    visible, scored, checks = _run(task, launcher, notebook, files)
     items: dict[Cell, Item] = {}
     for at, cell in enumerate(cells):
         if not (cell.master and cell.master.has_points):
             continue
         item = Item(master.name, cell.master.name, cell.master.name, cell.master.points, True)
         if cell.master.is_test:
-            checks = [(task.exercises[name], verdicts[name]) for name, _ in steps[at].checks]
-            score_test(item, scored.ran[at], visible[at], checks, notebook.flags)
+            score_test(item, scored.ran[at], visible[at], checks[at], notebook.flags)
         else:
             await_marker(item, cells, at)
         items[cell] = item
         graded.answers[key_of(item)] = digest_of(work_behind(cells, at))
-    notebook.repairs += _troubles(cells, visible)
+    notebook.repairs += _troubles(notebook, visible)
 
-    prefix = f"{master.name}.ipynb: " * (len(task.masters) > 1)
     graded.items += items.values()
     graded.blank_answers += [
         f"{master.name}/{cell.master.name}"
         for at, cell in enumerate(cells)
         if cell.master and cell.master.is_answer and not work_behind(cells, at)
     ]
-    graded.repairs += [prefix + note for note in dict.fromkeys(notebook.repairs)]
-    graded.flags += [prefix + note for note in notebook.flags]
+    graded.repairs += _saying_where(task, master, notebook.repairs)
+    graded.flags += _saying_where(task, master, notebook.flags)
     graded.autograded[master.name] = autograded_notebook(notebook, scored.ran, items)
     graded.shown[master.name] = shown_cells(notebook, visible)
     return scored
+
+
+def _run(
+    task: Task, launcher: Launcher, notebook: Rebuilt, files: Mapping[str, Path]
+) -> tuple[list[Ran], NotebookRun, list[list[tuple[Exercise, Verdict]]]]:
+    """What the student may see of each cell, the run that is scored, and each cell's checks."""
+    master, cells = notebook.master, notebook.cells
+    # What the student reads comes from a run that never held a hidden test, so none can leak.
+    steps = [_step(task, master, cell, hidden=False) for cell in cells]
+    scored = NotebookRun(launcher, steps, files, task.answer_names, task.test_helpers)
+    visible, verdicts = scored.ran, _judge(task, scored, steps, {})
+    if any(cell.has_hidden_tests for cell in master.cells):
+        steps = [_step(task, master, cell, hidden=True) for cell in cells]
+        scored = NotebookRun(
+            launcher, steps, {**files, **task.hidden_files}, task.answer_names, task.test_helpers
+        )
+        for name, verdict in _judge(task, scored, steps, verdicts).items():
+            verdicts[name] = Verdict() if verdict.passed else HIDDEN_FAILURE
+    checks = [[(task.exercises[name], verdicts[name]) for name, _ in step.checks] for step in steps]
+    return visible, scored, checks
 
 
 def _step(task: Task, master: Master, cell: Cell, hidden: bool) -> Step:
@@ -110,7 +120,7 @@ def _step(task: Task, master: Master, cell: Cell, hidden: bool) -> Step:
         test = task.test_code(master, cell.master, hidden)
         return Step(test.code, "test", test.checks)
     if cell.master and cell.master.is_answer:
-        return Step(cell.source, "answer")
+        return Step(cell.source, "answer" if cell.is_attempt else "blank")
     return Step(cell.source, "added" if cell.is_students else "given")
 
 
@@ -128,12 +138,21 @@ def _judge(
     return {name: examiner.fresh(task.exercises[name], task.fresh_cases[name]) for name in names}
 
 
-def _troubles(cells: list[Cell], ran: list[Ran]) -> list[str]:
+def _saying_where(task: Task, master: Master, notes: list[str]) -> list[str]:
+    """Each note once, with its notebook's name if the assignment has several."""
+    file = f"{master.name}.ipynb"
+    return [
+        note if len(task.masters) == 1 or file in note else f"{file}: {note}"
+        for note in dict.fromkeys(notes)
+    ]
+
+
+def _troubles(notebook: Rebuilt, ran: list[Ran]) -> list[str]:
     notes = []
-    for cell, run in zip(cells, ran, strict=True):
-        name = f"The cell `{cell.master.name}`" if cell.master and cell.master.name else "A cell"
+    for cell, run in zip(notebook.cells, ran, strict=True):
+        name = label(notebook.master, cell.master) if cell.master else "An added cell"
         if run.stopped:
-            notes.append(f"{name} {run.stopped}. Grading went on with the next.")
+            notes.append(f"{name} {run.stopped}. Grading went on with the next cell.")
         elif cell.is_attempt and any(output.kind == "error" for output in run.outputs):
-            notes.append(f"{name} raised an error. What could run of it was still used.")
+            notes.append(f"{name} raised an error. The rest of the cell still counted.")
     return notes

@@ -9,8 +9,8 @@ from grader.course.master import Master, MasterCell
 from grader.errors import UserError
 from grader.exercises import catalogue, private
 from grader.exercises.definition import Case, Exercise
-from grader.rebuild.identify import answer_names
-from grader.rebuild.names import statements
+from grader.rebuild.names import defined, statements
+from grader.rebuild.resemblance import OtherNotebook
 from grader.run.limits import Limits
 
 
@@ -31,6 +31,7 @@ class Task:
     editable_files: tuple[str, ...] = ()  # support files of which a student's version counts
     limits: Limits = Limits()
     hidden_files: dict[str, Path] = field(default_factory=dict)  # there for hidden tests alone
+    other_weeks: list[OtherNotebook] = field(default_factory=list)
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -50,8 +51,15 @@ class Task:
 
     @cached_property
     def answer_names(self) -> list[str]:
-        places = [(master, at) for master in self.masters for at in range(len(master.cells))]
-        return sorted({name for master, at in places for name in answer_names(master, at)})
+        """The names that students may define, even where a given cell has them too."""
+        answers = [cell for master in self.masters for cell in master.cells if cell.is_answer]
+        return sorted({name for cell in answers if cell.is_code for name in defined(cell.model)})
+
+    @cached_property
+    def test_helpers(self) -> list[str]:
+        """The modules in which a test may keep code of the instructor's."""
+        files = [*self.support_files, *self.hidden_files]
+        return [name for name in files if name.endswith(".py") and name not in self.editable_files]
 
     @cached_property
     def _using_check(self) -> set[str]:

@@ -113,9 +113,8 @@ def _grade(folder: Path) -> Graded:
         graded = grade_submission(_worker.task, _worker.launcher, folder)
     except (UserError, OSError):
         raise
-    except (
-        Exception
-    ) as error:  # one odd notebook must not stop the class; no digest, so it is retried
+    except Exception as error:
+        # One odd notebook must not stop the class. With no digest, it is tried again next time.
         return Graded(unreadable=f"the grader failed on it ({type(error).__name__})")
     graded.work = work
     return graded

@@ -1,38 +1,20 @@
 """Among a student's files, find the work for each of the assignment's notebooks."""
 
-import sys
-from importlib.util import find_spec
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from grader.course.master import Master
-from grader.rebuild.assemble import Rebuilt, rebuild
-from grader.rebuild.identify import resemblance
+from grader.rebuild.assemble import Rebuilt
+from grader.rebuild.notebook import rebuild
 from grader.rebuild.reading import Unreadable, read_cells, what_it_is
+from grader.rebuild.resemblance import OtherNotebook, whose_notebook
 
-MAX_FILES = 1000
-MAX_FOLDER_MB = 500
 MAX_NOTEBOOKS = 50
-LITTER = ("__MACOSX", "__pycache__", "timestamp.txt")
 
 
-def files_in(folder: Path) -> dict[str, Path]:
-    """The student's files by relative path. A link could lead to anything, so none is followed."""
-    files, pending, size = {}, [folder], 0
-    while pending:
-        for path in sorted(pending.pop().iterdir()):
-            if path.name.startswith(".") or path.name in LITTER or path.is_symlink():
-                continue
-            if path.is_dir():
-                pending.append(path)
-            elif path.is_file():
-                files[path.relative_to(folder).as_posix()] = path
-                size += path.stat().st_size
-            if len(files) + len(pending) > MAX_FILES or size > MAX_FOLDER_MB * 2**20:
-                raise Unreadable(f"more than {MAX_FILES:,} files or {MAX_FOLDER_MB} MB handed in")
-    return files
-
-
-def rebuild_all(masters: list[Master], files: dict[str, Path]) -> list[Rebuilt]:
+def rebuild_all(
+    masters: list[Master], files: dict[str, Path], others: Sequence[OtherNotebook] = ()
+) -> list[Rebuilt]:
     """One rebuilt notebook for each master. Raises Unreadable rather than give an unfair zero."""
     names = [name for name in files if _may_be_notebook(name)]
     if len(names) > MAX_NOTEBOOKS:
@@ -43,14 +25,11 @@ def rebuild_all(masters: list[Master], files: dict[str, Path]) -> list[Rebuilt]:
         try:
             cells, repairs = read_cells(files[name])
         except Unreadable as cause:
-            broken += [str(cause)] * (".ipynb" in name.lower())
+            if ".ipynb" in name.lower():
+                broken.append(str(cause))
             continue
-        stem = PurePosixPath(name).stem
-        score, _, master = max(
-            ((resemblance(each, cells), each.name == stem, each) for each in masters),
-            key=lambda ranked: ranked[:2],
-        )
-        if score < 0.5:
+        master = whose_notebook(cells, PurePosixPath(name).stem, masters, others)
+        if master is None:
             foreign.append(f"{name} is not this assignment's notebook")
             continue
         versions[master.name][name] = rebuild(master, cells)
@@ -61,28 +40,9 @@ def rebuild_all(masters: list[Master], files: dict[str, Path]) -> list[Rebuilt]:
     if not chosen or (broken and not whole) or (foreign and len(chosen) < len(masters)):
         raise Unreadable("; ".join(broken + foreign) or _no_notebook(files))
     notebooks = [chosen.get(master.name) or _absent(master) for master in masters]
-    notebooks[0].flags += [f"{cause}, and was passed over." for cause in broken]
-    notebooks[0].repairs += [f"{cause}, and was passed over." for cause in foreign]
+    notebooks[0].flags += [f"{cause}, so it was not graded." for cause in broken]
+    notebooks[0].repairs += [f"{cause}, so it was not graded." for cause in foreign]
     return notebooks
-
-
-def own_support_files(files: dict[str, Path]) -> dict[str, Path]:
-    """The student's data and modules, less any that would pose as an installed library."""
-    return {
-        name: path
-        for name, path in files.items()
-        if not name.lower().endswith(".ipynb") and not _shadows_a_library(name)
-    }
-
-
-def _shadows_a_library(name: str) -> bool:
-    module = PurePosixPath(name).parts[0].removesuffix(".py")
-    if not name.endswith(".py") or not module.isidentifier():
-        return False
-    if module in sys.modules or module in sys.stdlib_module_names:
-        return True
-    found = find_spec(module)
-    return bool(found and "-packages" in str(found.origin))
 
 
 def _may_be_notebook(name: str) -> bool:
@@ -95,11 +55,11 @@ def _best(notebook: str, versions: dict[str, Rebuilt]) -> Rebuilt:
     name = max(versions, key=lambda name: (versions[name].attempts, name == expected, name))
     best = versions[name]
     if name != expected or len(versions) > 1:
-        among = f", the fullest of {len(versions)} copies" if len(versions) > 1 else ""
+        among = f", the most complete of {len(versions)} copies" if len(versions) > 1 else ""
         best.repairs.insert(0, f"The file that was graded is {name}{among}.")
     for other, version in versions.items():
         if _answers(version) - _answers(best):
-            best.flags.append(f"{other} holds different answers from {name}, which was graded.")
+            best.flags.append(f"{other} and {name} hold different answers. Only {name} was graded.")
     return best
 
 

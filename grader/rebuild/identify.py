@@ -1,96 +1,117 @@
-"""Work out which of a student's cells is which cell of the assignment."""
+"""Recognise the assignment's cells among a student's: by their ids, or else by their text."""
 
 import difflib
 from collections import defaultdict
-from functools import lru_cache
 
 from grader.course.master import Master, MasterCell
-from grader.rebuild.names import defined, used
+from grader.rebuild.matching import Matching, same_text
+from grader.rebuild.names import defined
+from grader.rebuild.notes import Notes, label
 from grader.rebuild.reading import Written
+from grader.rebuild.wanted import answer_names
 
 ALIKE = 0.6  # how similar an edited cell must be to the original, from 0 to 1
 
 
-def same_text(first: str, second: str) -> bool:
-    return first == second or first.split() == second.split()
+def identify(master: Master, written: list[Written], notes: Notes) -> Matching:
+    matching, copies = Matching(master, written), _copies_by_id(master, written)
+    matching.chosen = {place: cells[0] for place, cells in copies.items() if len(cells) == 1}
+    for place, cells in sorted(copies.items()):
+        if len(cells) > 1:
+            _choose_among(cells, place, matching, copies, notes)
+    _match_same_text(matching)
+    _match_similar_text(matching)
+    return matching
 
 
-@lru_cache(maxsize=1024)
-def answer_names(master: Master, place: int) -> frozenset[str]:
-    """What the answer in cell `place` has to define: the names that later cells rely on."""
-    cell = master.cells[place]
-    if not (cell.is_answer and cell.is_code):
-        return frozenset()
-    later = (each for each in master.cells[place + 1 :] if each.is_test)
-    wanted = frozenset().union(*(used(each.node["source"]) for each in later))
-    given = (each for each in master.cells[:place] if each.is_code)
-    new = defined(cell.model).difference(*(defined(each.model) for each in given))
-    return (new & wanted) or (defined(cell.model) & wanted) or defined(cell.released)
+def match_empty_cells(matching: Matching) -> None:
+    """A wholly hidden test is released empty, so only its position between answers shows it."""
+    for place, given in enumerate(matching.master.cells):
+        if place not in matching.chosen and not given.released.strip():
+            empty = [cell for cell in matching.free_around(place) if not cell.source.strip()]
+            if empty:
+                matching.choose(place, empty[0])
 
 
-def identify(master: Master, cells: list[Written]) -> dict[int, list[Written]]:
-    """For each place in the master, the student's copies of that cell, in the student's order."""
-    by_name = {cell.name: place for place, cell in enumerate(master.cells) if cell.name}
-    by_id = {cell.node.get("id"): place for place, cell in enumerate(master.cells)}
-    copies: dict[int, list[Written]] = defaultdict(list)
-    unknown: list[Written] = []
-    for cell in cells:
-        place = by_name.get(cell.grade_id) if cell.grade_id else by_id.get(cell.cell_id or "?")
-        (unknown if place is None else copies[place]).append(cell)
-
-    # With no metadata left, a cell is known by its text, or failing that by a likeness of it.
-    by_text = defaultdict(list)
-    for place, given in enumerate(master.cells):
-        if place not in copies:
-            by_text[tuple(given.released.split())].append(place)
-    for cell in list(unknown):
-        places = by_text.get(tuple(cell.source.split()), [])
-        # Blank answers all read the same, so only their position can tell them apart.
-        if places and not master.cells[places[0]].is_answer and not cell.grade_id:
-            copies[places.pop(0)].append(cell)
-            unknown.remove(cell)
-    for place, given in enumerate(master.cells):
-        if place not in copies and not given.is_answer and unknown:
-            between = cells_around(place, copies, cells)
-            alike = [cell for cell in between if cell in unknown and _alike(cell, given)]
-            if alike:
-                copies[place].append(alike[0])
-                unknown.remove(alike[0])
+def _copies_by_id(master: Master, written: list[Written]) -> dict[int, list[Written]]:
+    by_grade_id = {cell.name: place for place, cell in enumerate(master.cells) if cell.name}
+    by_cell_id = {cell.node.get("id"): place for place, cell in enumerate(master.cells)}
+    copies = defaultdict(list)
+    for cell in written:
+        place = by_grade_id.get(cell.grade_id) if cell.grade_id else by_cell_id.get(cell.cell_id)
+        if place is not None:
+            copies[place].append(cell)
     return dict(copies)
 
 
-def cells_around(
-    place: int, copies: dict[int, list[Written]], cells: list[Written]
+def _choose_among(
+    cells: list[Written],
+    place: int,
+    matching: Matching,
+    copies: dict[int, list[Written]],
+    notes: Notes,
+) -> None:
+    """Give one copy the place. Changed ones still run where they lie, as with Run All."""
+    given = matching.master.cells[place]
+    untouched = [cell for cell in cells if same_text(cell.source, given.released)]
+    changed = [cell for cell in cells if cell not in untouched]
+    if given.is_answer:
+        names = answer_names(matching.master, place)
+        fitting = [cell for cell in changed if names & defined(cell.source)]
+        candidates = fitting or changed or untouched
+        preferred = matching.free_around(place)
+    else:
+        candidates = (untouched or changed) if given.is_fixed else (changed or untouched)
+        preferred = _below_last_answer(place, matching, copies) if given.is_test else []
+    chosen = next((cell for cell in candidates if cell in preferred), candidates[0])
+    matching.choose(place, chosen)
+    matching.dropped |= set(untouched) - {chosen}
+    notes.repairs.append(
+        f"{label(matching.master, given)} is in the notebook {len(cells)} times. "
+        "The copies were read from top to bottom, as Run All would."
+    )
+
+
+def _below_last_answer(
+    test: int, matching: Matching, copies: dict[int, list[Written]]
 ) -> list[Written]:
-    """The student's cells between the known neighbours of `place`."""
-    before = max((other for other in copies if other < place), default=None)
-    after = min((other for other in copies if other > place), default=None)
-    start = 0 if before is None else cells.index(copies[before][0]) + 1
-    return cells[start : None if after is None else cells.index(copies[after][-1])]
+    """A test that was copied along with its answer tests the copy."""
+    answers = [at for at in copies if at < test and matching.master.cells[at].is_answer]
+    if not answers:
+        return []
+    answer = max(answers)
+    attempts = [cell for cell in copies[answer] if not matching.is_blank(answer, cell)]
+    last = attempts[-1] if attempts else matching.chosen[answer]
+    return matching.written[matching.written.index(last) :]
 
 
-def resemblance(master: Master, cells: list[Written]) -> float:
-    """How surely these cells are a copy of this notebook: at least 0.5 if they are."""
-    texts = {tuple(cell.source.split()) for cell in cells}
-    given = [cell for cell in master.cells if not cell.is_answer and cell.released.strip()]
-    by_text = sum(tuple(cell.released.split()) in texts for cell in given) / max(len(given), 1)
-    if by_text >= 0.9:
-        return 1 + by_text
-    wanted = frozenset().union(*(answer_names(master, at) for at in range(len(master.cells))))
-    written = frozenset().union(*(defined(cell.source) for cell in cells))
-    ids = {cell.grade_id for cell in cells} - {""}
-    by_id = len(ids & {cell.name for cell in master.cells}) / max(len(ids), 1)
-    if not wanted:
-        return max(by_text, by_id)
-    by_name = len(wanted & written) / len(wanted)
-    # Other weeks share a header and ids such as "q1", and may reuse a function or two.
-    if by_name and (not ids or by_id >= 0.5):
-        return 0.5 + (by_name + by_text) / 2
-    return by_name if by_name >= 0.75 else by_text * (0.7 if by_id >= 0.5 or not ids else 0.5)
+def _match_same_text(matching: Matching) -> None:
+    places = defaultdict(list)
+    for place, given in _unmatched_text(matching):
+        places[tuple(given.released.split())].append(place)
+    for cell in matching.free():
+        if not cell.grade_id and (waiting := places.get(tuple(cell.source.split()))):
+            matching.choose(waiting.pop(0), cell)
+
+
+def _match_similar_text(matching: Matching) -> None:
+    for place, given in _unmatched_text(matching):
+        alike = (cell for cell in matching.free_around(place) if _alike(cell, given))
+        if cell := next(alike, None):
+            matching.choose(place, cell)
+
+
+def _unmatched_text(matching: Matching) -> list[tuple[int, MasterCell]]:
+    """The cells still to find that their text can tell apart. Blank answers all read the same."""
+    return [
+        (place, given)
+        for place, given in enumerate(matching.master.cells)
+        if place not in matching.chosen and not given.is_answer and given.released.strip()
+    ]
 
 
 def _alike(cell: Written, given: MasterCell) -> bool:
-    if (cell.cell_type == "code") != given.is_code or cell.grade_id:
+    if cell.is_code != given.is_code or cell.grade_id:
         return False
     matcher = difflib.SequenceMatcher(None, cell.source.split()[:500], given.released.split()[:500])
     return matcher.ratio() >= ALIKE

@@ -26,7 +26,7 @@ class Written:
     """One cell of a student's notebook."""
 
     source: str
-    cell_type: str = "code"
+    is_code: bool = True
     grade_id: str = ""
     cell_id: str = ""
     images: dict[str, dict[str, str]] = field(default_factory=dict)  # pasted into Markdown
@@ -78,7 +78,7 @@ def _written(cell: dict[str, Any]) -> Written:
     }
     return Written(
         _text(cell.get("source")).replace("\r\n", "\n"),
-        "code" if cell.get("cell_type", "code") == "code" else "markdown",
+        cell.get("cell_type", "code") == "code",
         _text(_dict(_dict(cell.get("metadata")).get("nbgrader")).get("grade_id")),
         _text(cell.get("id")),
         images,

@@ -21,8 +21,10 @@ from typing import Any
 
 import numpy as np
 import numpy.testing  # loaded now, so that there is an untouched copy to go back to
+from IPython.core.displayhook import DisplayHook
 
-from grader.run.shell import TEST_FILE, outputs
+from grader.run.complaints import TEST_FILE
+from grader.run.shell import outputs
 
 TESTING_MODULES = (
     *("builtins", "math", "numpy", "numpy.linalg", "numpy.testing", "numpy.testing._private.utils"),
@@ -81,7 +83,7 @@ class Guard:
         }
         tree = _Harden(shadowed.keys() - _bound_in(tree), "ANY" not in source).visit(tree)
         last = tree.body[-1] if tree.body else None
-        if isinstance(last, ast.Expr) and not source.rstrip().endswith(";"):
+        if isinstance(last, ast.Expr) and not DisplayHook.semicolon_at_end_of_expression(source):
             keep = ast.Assign([ast.Name("__result__", ast.Store())], last.value)
             tree.body[-1] = ast.copy_location(keep, last)
         ast.fix_missing_locations(tree)

@@ -22,6 +22,7 @@ import numpy as np
 import grader
 import lsqlib
 from grader.run.asserts import Guard
+from grader.run.complaints import instructors_files
 from grader.run.limits import HEADROOM, OutOfTime, time_limit
 from grader.run.probe import Trial, probe, replaced
 from grader.run.shell import Shell, outputs
@@ -64,7 +65,7 @@ def settle(scratch: Path) -> None:
     """Move into the scratch folder, and make chance repeatable."""
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
-    sys.path.append(str(scratch))  # last, so that nobody's numpy.py replaces NumPy
+    sys.path.append(str(Path.cwd()))  # last, so that nobody's numpy.py replaces NumPy
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
@@ -88,6 +89,7 @@ class Kernel:
         self._guard = Guard(shell.user_ns)
         self._answers: dict[str, tuple[Any, dict[str, Any]]] = {}
         self._lent: list[Callable[..., Any]] = []
+        self._scratch = Path.cwd()
         self._modules_at_start = set(sys.modules)
 
     def serve(self) -> NoReturn:
@@ -113,12 +115,15 @@ class Kernel:
     def _send(self, message: dict[str, Any]) -> None:
         self._channel.send(json.dumps(message).encode())
 
-    def _do_cell(self, source: str, kind: str, seconds: float, answers: list[str]) -> Any:
+    def _do_cell(
+        self, source: str, kind: str, seconds: float, answers: list[str], helpers: list[str]
+    ) -> Any:
         outputs.clear()
         finished, credit = False, None
         try:
             with time_limit(seconds):
                 if kind == "test":
+                    instructors_files.update(str(self._scratch / name) for name in helpers)
                     credit = self._guard.run_test(self._shell.transform_cell(source), answers)
                     self._shell.events.trigger("post_execute")  # shows its figures
                 elif kind == "given":
@@ -126,7 +131,7 @@ class Kernel:
                         self._shell.run(source, keep_going=False)
                 else:
                     with self._guard.students_cell():
-                        self._shell.run(source, keep_going=True)
+                        self._shell.run(source, keep_going=kind != "blank")
                 finished = True
         except BaseException as error:
             outputs.error(error)

@@ -20,10 +20,13 @@ CRASHED = "crashed Python, or went past a limit on memory, files or threads"
 
 @dataclass(frozen=True)
 class Step:
-    """A cell to run: the instructor's ("given", "test") or the student's ("answer", "added")."""
+    """A cell to run: the instructor's ("given", "test") or the student's ("answer", "added").
+
+    An answer that was left as released is "blank", and stops at its first error.
+    """
 
     source: str
-    kind: Literal["given", "test", "answer", "added"]
+    kind: Literal["given", "test", "answer", "added", "blank"]
     checks: tuple[tuple[str, str], ...] = ()  # (exercise, expression) to hold on to at this point
 
 
@@ -43,7 +46,10 @@ class Ran:
 
 
 class NotebookRun:
-    """Runs `steps` at once; `ran` holds what each did. `answers` are the names students define."""
+    """Runs `steps` at once; `ran` holds what each did.
+
+    `answers` are the names that students define, and `helpers` the instructor's own modules.
+    """
 
     def __init__(
         self,
@@ -51,9 +57,11 @@ class NotebookRun:
         steps: Sequence[Step],
         files: Mapping[str, Path],
         answers: Sequence[str] = (),
+        helpers: Sequence[str] = (),
     ) -> None:
         self._launcher, self._steps, self._files = launcher, steps, files
-        self._answers, self._limits = list(answers), launcher.limits
+        self._for_tests = {"answers": list(answers), "helpers": list(helpers)}
+        self._limits = launcher.limits
         self._fatal: set[int] = set()
         self._time_for_added = 2 * self._limits.seconds
         self._room = OUTPUT_PER_NOTEBOOK
@@ -122,7 +130,7 @@ class NotebookRun:
     def _run(self, connection: Connection, step: Step, seconds: float) -> Ran:
         ran = Ran(finished=True)
         if step.source.strip():
-            details = {"source": step.source, "kind": step.kind, "answers": self._answers}
+            details = {"source": step.source, "kind": step.kind, **self._for_tests}
             reply = connection.ask("cell", seconds, seconds=seconds, **details)
             credit = None if reply["credit"] is None else float(reply["credit"])
             ran = Ran([_output(*item) for item in reply["outputs"]], reply["finished"], credit)

@@ -11,10 +11,9 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from grader.run.complaints import instructors_files, is_complaint
 from grader.run.limits import IMAGES_PER_CELL, TEXT_PER_CELL, OutOfTime
 from grader.run.probe import own_lines
-
-TEST_FILE = "<test>"
 
 
 class Outputs:
@@ -66,8 +65,7 @@ class _Stream(io.TextIOBase):
         self._kind = kind
 
     def write(self, text: str) -> int:
-        # nbgrader fails a test that writes to stderr. A warning from an answer is not that.
-        if self._kind == "stderr" and sys._getframe(1).f_code.co_filename == TEST_FILE:
+        if self._kind == "stderr" and is_complaint(text, sys._getframe(1)):
             outputs.test_complained = True
         outputs.text(self._kind, text)
         return len(text)
@@ -118,6 +116,8 @@ class Shell(InteractiveShell):
                 each[:] = original
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        if not self.keep_going:
+            instructors_files.add(code_obj.co_filename)
         failed = await super().run_code(code_obj, result, async_=async_)
         timed_out = isinstance(getattr(result, "error_in_exec", None), OutOfTime)
         return failed and (timed_out or not self.keep_going)
@@ -125,6 +125,7 @@ class Shell(InteractiveShell):
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         if error := (exc_tuple or sys.exc_info())[1]:
             outputs.error(error)
+            outputs.test_complained = True  # a magic such as %%capture shows an error, and goes on
 
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:
         self.showtraceback()

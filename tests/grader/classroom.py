@@ -74,7 +74,8 @@ class Classroom:
         """The released notebook, rightly answered except where `answers` says otherwise."""
         path = self.root / f"release/{assignment}/{assignment}.ipynb"
         notebook = Work(json.loads(path.read_text(encoding="utf-8")))
-        for name, source in ((PLAIN if assignment == "p" else CHECKED) | answers).items():
+        right = {"p": PLAIN, "c": CHECKED}.get(assignment, {})
+        for name, source in (right | answers).items():
             if source is not None:
                 notebook.cell(name)["source"] = source
         return notebook

@@ -1,5 +1,6 @@
 """Instructors' own nbgrader assignments score as they do with nbgrader."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from nbgrader.api import Gradebook
 
 from grader.errors import UserError
 from grader.grading.task import split_checks
-from tests.grader.classroom import Classroom, solution
+from tests.grader.classroom import Classroom, Work, solution
 from tests.grader.sources import answer, graded, lsq, nbgrader, save
 
 EXAMPLE_CLASS = Path(stock.__file__).parent / "docs/source/user_guide/submitted"
@@ -45,6 +46,11 @@ def test_nbgraders_example_course_gets_the_same_scores_from_both_graders(tmp_pat
     assert {points for points, _ in scores(ours, "ps1").values()} >= {0, 1, None}
 
 
+COMPLAIN = "import sys\ndef complain(): print('wrong', file=sys.stderr)"
+UNITTEST = (
+    "import unittest\nclass T(unittest.TestCase):\n"
+    "    def test(self): self.assertEqual(size(), {})\nunittest.main(argv=[''], exit=False)"
+)
 LAST_LINES = {
     "half": ("0.5", 0.5),
     "numpy_zero": ("np.float64(0.0)", 0),
@@ -55,6 +61,17 @@ LAST_LINES = {
     "silenced": ("0.5;", 2),
     "text": ("'well done'", 2),
     "complains": ("import sys; print('wrong', file=sys.stderr)", 0),
+    "silenced_with_comment": ("0.5;  # quiet", 2),
+    "unittest_passes": (UNITTEST.format(3), 2),
+    "unittest_fails": (UNITTEST.format(4), 0),
+    "warns": ("import warnings; warnings.warn('wrong')", 0),
+    "numpy_warns": ("assert np.log(size() - 3) < 0", 2),
+    "logs": ("import logging; logging.error('wrong')", 0),
+    "given_cell_complains": ("complain()", 0),
+    "module_complains": ("import marking; marking.complain()", 0),
+    "error_captured": ("%%capture\nassert size() == 4", 0),
+    "given_function_rewritten": ("assert rewritten() == 1 and extra", 2),
+    "blank_stops_at_its_error": ("assert finished", 0),
     "pandas": ("import pandas; assert len(pandas.read_csv('data/rows.csv')) == 2", 2),
     "own_check": ("check('size', size)", 2),
     "magic": ("%time assert size() == 3", 2),
@@ -67,11 +84,18 @@ def test_partial_credit_and_support_files(tmp_path):
         tmp_path / "source/q/q.ipynb",
         new_code_cell("import numpy as np\ndef check(name, f):\n    assert f() == 3"),
         answer("size", solution("def size():", "return len(list(open('data/rows.csv')))")),
+        new_code_cell(f"{COMPLAIN}\ndef rewritten(): pass"),
+        answer("again", solution("def rewritten():", "return 1") + "\nextra = 1"),
+        answer("blank", solution("if True:", "pass") + "\nfinished = True"),
         *(graded(name, source, 2) for name, (source, _) in LAST_LINES.items()),
     )
     (tmp_path / "source/q/data").mkdir()
     (tmp_path / "source/q/data/rows.csv").write_text("x\n1\n2\n")
+    (tmp_path / "source/q/marking.py").write_text(COMPLAIN)
     handed_in = shutil.copytree(tmp_path / "source/q", tmp_path / "submitted/ann/q")
+    room.lsq("release", "q")
+    work = Work(json.loads((handed_in / "q.ipynb").read_bytes()))
+    room.hand_in("ann", work.edit("blank", source=room.work("q").cell("blank")["source"]), "q")
     (handed_in / "data/rows.csv").write_text("the instructor's file replaces this one")
     room.lsq("grade", "q")
     got = {cell: points for (_, _, cell), (points, _) in scores(tmp_path, "q").items()}

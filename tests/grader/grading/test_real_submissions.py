@@ -1,15 +1,18 @@
-"""Submissions as they really arrive, graded as one class. Each assignment is worth 3 + 3 + 4."""
+"""Submissions as they really arrive, graded as one class. Each assignment is worth 10."""
 
 import json
 import re
 
 import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell
 from nbgrader.api import Gradebook
 from nbgrader.utils import determine_grade, is_grade
 
 from tests.grader.classroom import CHECKED, HIDDEN_INPUT, PLAIN, Classroom, Work
+from tests.grader.sources import answer, graded, save
 
+HIDDEN = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"
 WRONG = "def double(x):\n    return x"
 BLANK = dict.fromkeys(PLAIN)
 ALL_WRONG = {name: f"def {name}(x):\n    return -1" for name in PLAIN}
@@ -89,6 +92,29 @@ PLAIN_ROWS = {
         lambda w: w(double="def double(x):").add("    return 2*x", "test_double"),
         10,
     ),
+    "split, label on the last piece": (
+        lambda w: w(double="    return 2 * x").add("def double(x):", "double"),
+        10,
+    ),
+    "split in three": (
+        lambda w: (
+            w(double="    if True:")
+            .add("def double(x):", "double")
+            .add("        return 2 * x", "test_double")
+        ),
+        10,
+    ),
+    "old copy at the top": (lambda w: w().add(WRONG, "title", like="double"), 10),
+    "new cell above the blank, no ids": (
+        lambda w: w(double=None).add(PLAIN["double"], "double").each(metadata={}, id=None),
+        10,
+    ),
+    "scratch named like a built-in": (lambda w: w().add("float = max = 0"), 10),
+    "import in a later answer": (
+        lambda w: w(**doing("math.pi"), total=f"import math\n{PLAIN['total']}"),
+        10,
+    ),
+    "rewritten at the end": (lambda w: w(double=WRONG).add(PLAIN["double"]), 7),
     "helper above": (lambda w: w(**doing("mine()")).add("def mine(): pass", "double"), 10),
     "helper at the end": (lambda w: w(**doing("mine()")).add("def mine(): pass"), 10),
     "own module": (
@@ -167,6 +193,55 @@ PLAIN_ROWS = {
     "nested too deep": (lambda w: {"p.ipynb": '{"a":' * 100_000}, "damaged"),
 }
 
+
+def without_ids(work):
+    return work.each(metadata={}, id=None)
+
+
+def merged(work, kept, name, test):
+    source = f"{work.cell(name)['source']}\n\n{work.cell(test)['source']}"
+    return work.edit(kept, source=source).without(test if kept == name else name)
+
+
+def quiz_cells(topic):
+    """Variables for answers, a name used twice, hidden tests, and the same ids every week."""
+    cells = [new_markdown_cell("Run everything before you hand in.")]
+    for name, model, test, points in [
+        ("q1", "answer = 'a'", HIDDEN.format("assert answer == 'a'"), 1),
+        ("q2", "answer = 'b'", HIDDEN.format("assert answer == 'b'"), 2),
+        ("q3", "queue = [1, 2]", "assert queue.pop() == 2", 3),
+        ("q4", "queue.append(5)", "assert queue[-1] == 5", 4),
+    ]:
+        cells += [
+            new_markdown_cell(f"{topic} {name}"),
+            answer(name, f"### BEGIN SOLUTION\n{model}\n### END SOLUTION"),
+            graded(f"test_{name}", test, points),
+        ]
+    return cells
+
+
+def quiz(work, week="q", **answers):
+    right = {"q1": "answer='a'", "q2": "answer='b'", "q3": "queue=[1, 2]", "q4": "queue.append(5)"}
+    return work(week, **right | answers)
+
+
+QUIZ_ROWS = {
+    "clean": (quiz, 10),
+    "no ids": (lambda w: without_ids(quiz(w)), 10),
+    "first blank, no ids": (lambda w: without_ids(quiz(w, q1=None)), 9),
+    "second blank, first twice, no ids": (
+        lambda w: without_ids(quiz(w, q2=None).add(None, "q1", like="q1")),
+        8,
+    ),
+    "below its test, no ids": (lambda w: without_ids(quiz(w).move("test_q1", "q1")), 10),
+    "nameless below its test, no ids": (lambda w: without_ids(quiz(w).move("q4")), 10),
+    "merged into a hidden test": (lambda w: merged(quiz(w), "test_q2", "q2", "test_q2"), 10),
+    "merged into a test": (lambda w: merged(quiz(w), "test_q4", "q4", "test_q4"), 10),
+    "test merged into the answer": (lambda w: merged(quiz(w), "q3", "q3", "test_q3"), 10),
+    "next week's": (lambda w: quiz(w, "r"), "not this assignment's"),
+    "next week's too": (lambda w: {"z.ipynb": quiz(w, "r", q1="1"), "a.ipynb": quiz(w)}, 10),
+}
+
 REMEMBERS = "def predict(X, theta):\n    return {table}[X.tobytes()]"
 CHECKED_ROWS = {
     "clean": (lambda w: w("c"), 10),
@@ -195,6 +270,9 @@ CHECKED_ROWS = {
 }
 
 
+ROWS = {"p": PLAIN_ROWS, "c": CHECKED_ROWS, "q": QUIZ_ROWS}
+
+
 def visible_predictions():
     from grader.exercises.catalogue import find
 
@@ -209,14 +287,17 @@ def room(tmp_path_factory):
         'percent_per_day = 10\n[due]\np = "2030-01-01 12:00"\n'
     )
     room = Classroom(tmp_path_factory.mktemp("course"), settings=settings)
-    for assignment, rows in (("p", PLAIN_ROWS), ("c", CHECKED_ROWS)):
+    for week, topic in (("q", "Sets"), ("r", "Maps")):
+        save(room.root / f"source/{week}/{week}.ipynb", *quiz_cells(topic))
+        room.lsq("release", week)
+    for assignment, rows in ROWS.items():
         for student, (make, _) in rows.items():
             files = make(room.work)
             if isinstance(files, Work):
                 files = Work(json.loads(json.dumps(files).replace("{root}", str(room.root))))
             room.hand_in(student, files, assignment)
     room.originals = submitted_files(room)
-    room.summary = room.lsq("grade", "p") + room.lsq("grade", "c")
+    room.summary = "".join(room.lsq("grade", assignment) for assignment in ROWS)
     return room
 
 
@@ -226,8 +307,7 @@ def submitted_files(room):
 
 @pytest.mark.parametrize(
     ("assignment", "student", "expected"),
-    [("p", student, row[1]) for student, row in PLAIN_ROWS.items()]
-    + [("c", student, row[1]) for student, row in CHECKED_ROWS.items()],
+    [(name, student, row[1]) for name, rows in ROWS.items() for student, row in rows.items()],
 )
 def test_the_right_result(room, assignment, student, expected):
     row = room.rows(assignment)[student]
@@ -261,6 +341,7 @@ def test_repairs_are_told_to_both_and_guesses_are_flagged(room):
     assert "p-Copy1.ipynb" in rows["work in a copy"]["repairs"]
     assert "p-Copy1.ipynb" in room.feedback("work in a copy")
     assert "below its test" in rows["wrong copy below the test"]["flags"]
+    assert "below its test" in rows["rewritten at the end"]["flags"]
     assert "lateness is unknown" in rows["bad timestamp"]["flags"]
     assert "truncated: unreadable" in room.summary or "empty: unreadable" in room.summary
 
