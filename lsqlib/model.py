@@ -219,6 +219,6 @@ class Model:
             raise ValueError("x or y was changed in place after the fit: fit again, or fit a copy")
 
 
-def _ratio(top: Array, bottom: Array) -> Array:
+def _ratio(top: Array, bottom: Array | float) -> Array:
     """top / bottom, and NaN where bottom is 0."""
     return top / np.where(bottom > 0, bottom, np.nan)

@@ -47,7 +47,7 @@ def ridge_cv(
     if lams.min() < 0:
         raise ValueError(f"lams must be 0 or more, but one is {lams.min():g}")
     examples = Examples.read(X, y, basis, intercept, weights, name="X")
-    errors, thetas = leave_one_out(examples.problem(lams.max(), standardize), lams)
+    errors, thetas = leave_one_out(examples.problem(float(lams.max()), standardize), lams)
     best_lam = float(lams[errors.argmin()])
     thetas = thetas.reshape(*thetas.shape[:2], *examples.y.shape[1:])
     return RidgeCV(lams, errors, thetas, best_lam, fit_examples(examples, best_lam, standardize))

@@ -198,7 +198,7 @@ def outer(u: Array, v: Array) -> Array:
 
 @inner_product.mistake("You multiply every entry of u by every entry of v. Pair uⱼ with vⱼ only.")
 def product_of_sums(u: Array, v: Array) -> float:
-    return u.sum() * v.sum()
+    return float(u.sum() * v.sum())
 
 
 @inner_product.mistake("You return the first term alone. Is your `return` inside the loop?")
@@ -258,7 +258,7 @@ def wrong_axis(A: Array, x: Array) -> Array:
 
 @matrix_times_vector.mistake("You add everything into one number. Each row needs its own total.")
 def grand_total(A: Array, x: Array) -> float:
-    return (A * x).sum()
+    return float((A * x).sum())
 
 
 @matrix_times_vector.mistake(
@@ -451,17 +451,17 @@ def house_by_house(estimates: Array, prices: Array) -> float:
     "that they return."
 )
 def still_broadcast(estimates: Array, prices: Array) -> float:
-    return np.abs(estimates.T - prices).mean()
+    return float(np.abs(estimates.T - prices).mean())
 
 
 @mended_miss.mistake("Misses in opposite directions cancel. Drop each sign before you average.")
 def signs_kept(estimates: Array, prices: Array) -> float:
-    return (estimates - prices.ravel()).mean()
+    return float((estimates - prices.ravel()).mean())
 
 
 @mended_miss.mistake("That is the total of the misses, not their average.")
 def total_miss(estimates: Array, prices: Array) -> float:
-    return np.abs(estimates - prices.ravel()).sum()
+    return float(np.abs(estimates - prices.ravel()).sum())
 
 
 @mended_miss.mistake(

@@ -214,7 +214,7 @@ def caret_for_power(X: Any, y: Any, theta: Any) -> float:
 
 
 def _factors(rng: Generator, m: int) -> tuple[Array, Array]:
-    n, o = (2, 2) if m <= 3 else rng.permutation([2, 3, 5])[:2]
+    n, o = (2, 2) if m <= 3 else rng.permutation([2, 3, 5])[:2].tolist()
     return draws.numbers(rng, m, m, n), draws.numbers(rng, m, n, o)
 
 
@@ -496,7 +496,7 @@ def _contest(rng: Generator, m: int) -> tuple[Array, Array, Array]:
     houses = sales[rng.choice(len(sales), m, replace=False)]
     X, count = lsqlib.add_intercept(houses.size), 3 if m <= draws.READABLE else 12
     while True:
-        Theta = np.array([rng.integers(-150, 200, count), rng.integers(10, 40, count) / 100])
+        Theta = np.array([1.0 * rng.integers(-150, 200, count), rng.integers(10, 40, count) / 100])
         best, second = np.sort(_squares(X, houses.price, Theta))[:2]
         if second > 1.001 * best:
             return X, houses.price, Theta
@@ -677,17 +677,17 @@ def through_the_means(x: Array, y: Array, slope: float) -> float:
 
 @best_intercept.mistake("The mean of y is best only for a flat line. Allow for the slope.")
 def slope_ignored(x: Array, y: Array, slope: float) -> float:
-    return y.mean()
+    return float(y.mean())
 
 
 @best_intercept.mistake("Your sign is flipped. Points above the line should pull it up.")
 def sign_flipped(x: Array, y: Array, slope: float) -> float:
-    return (slope * x - y).mean()
+    return float((slope * x - y).mean())
 
 
 @best_intercept.mistake("Your result is m times too large: θ₀ appears once in each of the m terms.")
 def not_averaged(x: Array, y: Array, slope: float) -> float:
-    return np.sum(y - slope * x)
+    return float(np.sum(y - slope * x))
 
 
 @best_intercept.mistake("The median makes the absolute misses smallest, but J squares them.")

@@ -682,4 +682,5 @@ def intercept_as_radius(u: Array, v: Array) -> tuple[float, float, float]:
     spot=lambda result, u, v: np.allclose(result[:2], [u.mean(), v.mean()]),
 )
 def mean_as_centre(u: Array, v: Array) -> tuple[float, float, float]:
-    return u.mean(), v.mean(), np.hypot(u - u.mean(), v - v.mean()).mean()
+    a, b = float(u.mean()), float(v.mean())
+    return a, b, float(np.hypot(u - a, v - b).mean())

@@ -97,12 +97,12 @@ def step_by_loop(x: Array, y: Array, theta: float, alpha: float) -> float:
 
 @step_downhill.mistake("You step uphill. An error is prediction minus y; move against the slope.")
 def step_uphill(x: Array, y: Array, theta: float, alpha: float) -> float:
-    return theta + alpha * np.mean((theta * x - y) * x)
+    return float(theta + alpha * np.mean((theta * x - y) * x))
 
 
 @step_downhill.mistake("Your slope is the average error alone. Weight each error by its own x.")
 def step_without_x(x: Array, y: Array, theta: float, alpha: float) -> float:
-    return theta - alpha * np.mean(theta * x - y)
+    return float(theta - alpha * np.mean(theta * x - y))
 
 
 @step_downhill.mistake("Your step is m times too long: the slope is an average, not a sum.")
@@ -112,7 +112,7 @@ def step_by_sum(x: Array, y: Array, theta: float, alpha: float) -> float:
 
 @step_downhill.mistake("That is the step itself. Return the place where it ends: the new θ.")
 def step_alone(x: Array, y: Array, theta: float, alpha: float) -> float:
-    return -alpha * np.mean((theta * x - y) * x)
+    return float(-alpha * np.mean((theta * x - y) * x))
 
 
 # The gradient
@@ -865,7 +865,7 @@ def largest_stable(X: Array, y: Array, alphas: list[float], steps: int) -> float
 )
 def starts_from_a_number(X: Array, y: Array, alphas: list[float], steps: int) -> float:
     return min(
-        alphas, key=lambda alpha: np.sum((X @ walk(X, y, np.array(0), alpha, steps) - y) ** 2)
+        alphas, key=lambda alpha: np.sum((X @ walk(X, y, np.zeros(()), alpha, steps) - y) ** 2)
     )
 
 

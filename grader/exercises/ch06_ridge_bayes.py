@@ -564,7 +564,7 @@ def term_by_term(X: Array, y: Array, theta: Array, sigma: float) -> float:
 )
 def product_underflows(X: Array, y: Array, theta: Array, sigma: float) -> float:
     with np.errstate(divide="ignore"):
-        return np.log(np.prod(_heights(X, y, theta, sigma)))
+        return float(np.log(np.prod(_heights(X, y, theta, sigma))))
 
 
 @log_likelihood.mistake("That is the likelihood itself. The exercise asks for its logarithm.")

@@ -58,8 +58,8 @@ def _relative(estimate: Array, truth: Array) -> Array:
     return np.abs(estimate - truth) / np.abs(truth)
 
 
-def _as_digits(error: float) -> float:
-    return -np.log10(np.clip(error, 1e-15, 1))
+def _as_digits(error: float | np.floating) -> float:
+    return float(-np.log10(np.clip(error, 1e-15, 1)))
 
 
 count_digits = Exercise(
@@ -103,7 +103,7 @@ def truth_keeps_its_sign(estimate: Array, truth: Array) -> float:
 
 @count_digits.mistake("np.log is the natural logarithm. Decimal digits need base 10.")
 def natural_logarithm(estimate: Array, truth: Array) -> float:
-    return np.clip(-np.log(_relative(estimate, truth).max()), 0, 15)
+    return float(np.clip(-np.log(_relative(estimate, truth).max()), 0, 15))
 
 
 @count_digits.mistake(
@@ -119,7 +119,7 @@ def every_entry(estimate: Array, truth: Array) -> Array:
     "equation (7.1) has a minus sign."
 )
 def minus_missing(estimate: Array, truth: Array) -> float:
-    return np.clip(np.log10(_relative(estimate, truth).max()), 0, 15)
+    return float(np.clip(np.log10(_relative(estimate, truth).max()), 0, 15))
 
 
 @count_digits.mistake(
@@ -127,7 +127,7 @@ def minus_missing(estimate: Array, truth: Array) -> float:
     spot=lambda result, *pair: np.allclose(np.clip(result, 0, 15), lsqlib.correct_digits(*pair)),
 )
 def off_the_scale(estimate: Array, truth: Array) -> float:
-    return -np.log10(_relative(estimate, truth).max())
+    return float(-np.log10(_relative(estimate, truth).max()))
 
 
 def _slope(x: Array, y: Array) -> float:
@@ -176,7 +176,7 @@ def centring_x_alone(x: Array, y: Array) -> float:
     spot=lambda result, x, y: np.allclose(result, _slope(x, y), rtol=0.2 if x[0] > 1e6 else 1e-9),
 )
 def still_cancels(x: Array, y: Array) -> float:
-    return (np.mean(x * y) - x.mean() * y.mean()) / (np.mean(x * x) - x.mean() ** 2)
+    return float((np.mean(x * y) - x.mean() * y.mean()) / (np.mean(x * x) - x.mean() ** 2))
 
 
 @steady_slope.mistake(
@@ -742,7 +742,7 @@ def single_pass(X: Array) -> tuple[Array, Array]:
 
 @gram_schmidt.mistake(
     "Your R is transposed. The shadows of column j of X belong in column j of R.",
-    spot=lambda result, X: (
+    spot=lambda result, X: bool(
         np.tril(result[1], -1).any() and np.allclose(result[0] @ np.transpose(result[1]), X)
     ),
 )

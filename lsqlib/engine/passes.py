@@ -57,7 +57,7 @@ def first_pass(problem: Problem, shift: Shift | None) -> tuple[Array, Array, Arr
     gram, moments, y_squares = np.zeros((n, n)), np.zeros((n, k)), np.zeros(k)
     # With many columns, the arithmetic outweighs reading X, and BLAS prefers long blocks.
     rows = min(len(problem.X), _cached_rows(n) if n < 160 else 2**15)
-    all_ones = np.ones(rows * first)
+    all_ones: Array = np.ones(rows * first)
     for x, y, weights in _blocks(problem, shift, rows):
         ones = all_ones[: len(x)]
         if weights is not None:

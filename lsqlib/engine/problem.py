@@ -84,7 +84,7 @@ def lengths(A: Array, axis: int = 0) -> Array:
     squares = np.einsum("ij,ij->j" if axis == 0 else "ij,ij->i", A, A)
     if squares.min(initial=1) > 1e-280 and squares.max(initial=1) < np.inf:
         return np.sqrt(squares)
-    return np.hypot.reduce(A, axis=axis, initial=0)
+    return np.asarray(np.hypot.reduce(A, axis=axis, initial=0))
 
 
 def digits_from(relative_error: float) -> float:

@@ -62,7 +62,7 @@ def scale(problem: Problem) -> Scaled:
     common = 0
     if weights is not None:
         halves = np.frexp(weights)[1] // 2
-        common = halves[:m].max()
+        common = int(halves[:m].max())
         weights, factors = np.ldexp(weights, -2 * halves), np.ldexp(1.0, halves - common)
         table *= factors
         if low is not None:

@@ -19,7 +19,7 @@ TWO_X, TWO_Y = np.array([1.0, 3.0]), np.array([6.0, 8.0])
 
 def one_parameter_cost(theta: ArrayLike) -> Array:
     """J of the hypothesis θx on the pencil example, at each θ."""
-    return np.mean((np.multiply.outer(theta, TWO_X) - TWO_Y) ** 2, axis=-1) / 2
+    return np.mean((np.asarray(theta)[..., None] * TWO_X - TWO_Y) ** 2, axis=-1) / 2
 
 
 def draw_parabola(ax: Axes) -> None:
@@ -166,4 +166,5 @@ def _unit_contour(X: Array) -> Array:
 
 def _principal_curvatures(X: Array) -> tuple[Array, Array]:
     """The bowl's curvatures, gentlest first, and their directions as columns."""
-    return np.linalg.eigh(X.T @ X / len(X))
+    curvatures, directions = np.linalg.eigh(X.T @ X / len(X))
+    return curvatures, directions

@@ -25,7 +25,7 @@ def fits_against_truth(
         ax.plot(grid, truth(grid), "--", color=INK, label="the truth")
         draw_curve(ax, grid, fitted(grid), label="the fit")
         ax.set_title(title, fontsize=11)
-        ax.set_ylim(y.min() - 0.4 * np.ptp(y), y.max() + 0.5 * np.ptp(y))
+        ax.set(ylim=(y.min() - 0.4 * np.ptp(y), y.max() + 0.5 * np.ptp(y)))
     fig.axes[0].legend(loc="upper left")
     show(fig, alt)
 

@@ -72,5 +72,5 @@ def residual_spreads(
     for ax, (ylabel, values) in zip(fig.axes, residuals.items(), strict=True):
         ax.axhline(0, color=GREY, linewidth=1)
         draw_data(ax, x, values)
-        ax.set(ylabel=ylabel, ylim=1.1 * np.abs(values).max() * np.array([-1, 1]))
+        ax.set(ylabel=ylabel, ylim=1.1 * np.abs(np.asarray(values)).max() * np.array([-1, 1]))
     show(fig, alt)
