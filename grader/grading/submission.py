@@ -154,5 +154,5 @@ def _troubles(notebook: Rebuilt, ran: list[Ran]) -> list[str]:
         if run.stopped:
             notes.append(f"{name} {run.stopped}. Grading went on with the next cell.")
         elif cell.is_attempt and any(output.kind == "error" for output in run.outputs):
-            notes.append(f"{name} raised an error. The rest of the cell still counted.")
+            notes.append(f"{name} raised an error. Any of it that could run was still used.")
     return notes

@@ -7,7 +7,7 @@ from grader.course.master import Master, MasterCell
 from grader.rebuild.matching import Matching, same_text
 from grader.rebuild.names import additions, defined
 from grader.rebuild.notes import Notes, label
-from grader.rebuild.wanted import answer_names
+from grader.rebuild.wanted import answer_names, names_of_other_answers
 
 
 @dataclass(eq=False)
@@ -100,7 +100,11 @@ def _put_back(matching: Matching, place: int, notes: Notes) -> Cell:
     given, names = master.cells[place], answer_names(master, place)
     kept = (cell for cell in matching.written if cell not in matching.dropped)
     if names and any(names & defined(cell.source) for cell in kept):
-        # Answered inside another cell: a blank answer here would replace it.
+        is_a_guess = names <= names_of_other_answers(master, place)
+        (notes.flags if is_a_guess else notes.repairs).append(
+            f"{label(master, given)} was missing. Its answer was taken to be in another cell."
+        )
+        # A blank answer here would replace that one.
         return Cell("# Answered in another cell.", True, given)
     if given.is_code or given.is_answer:
         notes.repairs.append(f"{label(master, given)} was missing, and was put back.")

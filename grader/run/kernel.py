@@ -145,7 +145,8 @@ class Kernel:
 
     def _do_probe(self, name: str, seconds: float, **details: Any) -> Any:
         if name not in self._answers:
-            trial = Trial(stopped=f"`{name}` is not defined. Its cell must run without an error.")
+            advice = "Check how its name is spelt, and that its cell runs without an error."
+            trial = Trial(stopped=f"`{name}` is not defined. {advice}")
         else:
             answer, namespace = self._answers[name]
             try:

@@ -115,6 +115,7 @@ PLAIN_ROWS = {
         10,
     ),
     "rewritten at the end": (lambda w: w(double=WRONG).add(PLAIN["double"]), 7),
+    "two answers in one cell": (lambda w: merged(w(), "double", "double", "total"), 10),
     "helper above": (lambda w: w(**doing("mine()")).add("def mine(): pass", "double"), 10),
     "helper at the end": (lambda w: w(**doing("mine()")).add("def mine(): pass"), 10),
     "own module": (
@@ -342,6 +343,7 @@ def test_repairs_are_told_to_both_and_guesses_are_flagged(room):
     assert "p-Copy1.ipynb" in room.feedback("work in a copy")
     assert "below its test" in rows["wrong copy below the test"]["flags"]
     assert "below its test" in rows["rewritten at the end"]["flags"]
+    assert "`total` was missing" in rows["two answers in one cell"]["repairs"]
     assert "lateness is unknown" in rows["bad timestamp"]["flags"]
     assert "truncated: unreadable" in room.summary or "empty: unreadable" in room.summary
 
