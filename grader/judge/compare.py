@@ -103,13 +103,15 @@ def _kind(value: Any) -> str:
 
 
 def _shape_advice(mine: np.ndarray, right: np.ndarray) -> str:
+    if right.ndim == 0:
+        return " Is a sum missing, or an index?"
     if mine.size == right.size and right.ndim < mine.ndim:
         return " It has an axis too many: in this course a vector has shape (m,), not (m, 1)."
     if right.ndim == 1 and mine.shape == (len(right), len(right)):
         return " One way to get an m × m table is to combine shapes (m,) and (m, 1)."
     if right.ndim == 2 and mine.shape == right.shape[::-1]:
         return " Rows and columns have changed places."
-    return " Is a sum missing?" if right.ndim == 0 else ""
+    return ""
 
 
 def _numeric_difference(mine: np.ndarray, right: np.ndarray, tolerance: float) -> str:

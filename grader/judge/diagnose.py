@@ -13,6 +13,7 @@ from grader.run.probe import Outcome, Trial
 
 Results = list[tuple[Case, Outcome]]
 NOT_ATTEMPTED = "not attempted"
+LARGEST_SHOWN = 1000  # entries; an excerpt of more would help nobody
 # What an exercise's own `accept` or `spot` may raise on a result of an unforeseen form.
 MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
@@ -209,7 +210,13 @@ def _show(label: str, value: Any) -> str:
 
 def _text(value: Any) -> str:
     if isinstance(value, np.ndarray):
-        return np.array2string(value, precision=6, separator=", ", threshold=40, edgeitems=3)
+        if value.size > LARGEST_SHOWN:
+            return f"an array of shape {value.shape}"
+        # Left alone, NumPy writes 400 and 0.1 as 4.e+02 and 1.e-01.
+        ordinary = value.dtype.kind != "f" or not np.any((value != 0) & (abs(value) < 1e-4))
+        return np.array2string(
+            value, precision=6, suppress_small=ordinary, separator=", ", threshold=40
+        )
     if isinstance(value, list | tuple | dict):
         if isinstance(value, dict):
             parts = [f"{key!r}: {_text(part)}" for key, part in list(value.items())[:50]]

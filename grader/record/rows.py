@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from nbgrader import api
+from sqlalchemy import select
 
 Rows = dict[str, dict[str, Any]]  # by student, then by "notebook/cell"
 
@@ -33,7 +34,13 @@ def _rows(
         .filter(api.Assignment.name == assignment)
     )
     if students is not None:
-        query = query.filter(work.student_id.in_(students))
+        # Naming both halves of the table's index spares a scan of the whole class for each batch.
+        theirs = select(handed_in.id).join(work).where(work.student_id.in_(students))
+        cells = select(api.BaseCell.id).join(api.Notebook).join(api.Assignment)
+        cells = cells.where(api.Assignment.name == assignment)
+        query = query.filter(
+            table.cell_id.in_(cells.correlate(None)), table.notebook_id.in_(theirs.correlate(None))
+        )
     rows: Rows = defaultdict(dict)
     for row in query:
         rows[row[0]][f"{row[1]}/{row[2]}"] = row

@@ -168,5 +168,6 @@ def call_filter() -> object:
     calls.allow("fcntl", args={1: fcntl.F_DUPFD_CLOEXEC})
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS):
         calls.allow("ioctl", args={1: request})
-    assert calls.program  # compiles it now, and not in each child
+    # These compile the filter and find the C library now, which a confined child could not.
+    assert calls.program and seccomp_works()
     return calls

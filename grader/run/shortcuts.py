@@ -75,13 +75,14 @@ class Watch:
             return "sys.setprofile"
         functions = {_short(rule): rule for rule in rules if "." in rule.lstrip(".")}
         exempt = {_short(rule) for rule in allowed}
-        words = _compiled_names([answer])
+        words, by_words = _compiled_names([answer]), any(rule[0] in ".@" for rule in rules)
         for code, namespace in self._ran.values():
             package, name = package_of(code.co_filename), code.co_name
             if package is None:
                 if name in rules:
                     return name
-                words |= _words(code) | _compiled_names(map(namespace.get, code.co_names))
+                if by_words:  # reading bytecode is slow
+                    words |= _words(code) | _compiled_names(map(namespace.get, code.co_names))
             elif (package, name) in functions:
                 return functions[package, name]
             elif package == "grader" and "exercises" not in Path(code.co_filename).parts:
