@@ -45,7 +45,7 @@ def fastest_peer(X: Array, y: Array) -> tuple[float, str]:
         "gelsy": lambda: scipy.linalg.lstsq(X, y, lapack_driver="gelsy"),
         "LinearRegression": lambda: LinearRegression().fit(X, y),
     }
-    return min((best_time(job, repeats=2), name) for name, job in peers.items())
+    return min((best_time(job), name) for name, job in peers.items())
 
 
 def versus(ours: float, theirs: float, peer: str) -> str:
@@ -86,7 +86,7 @@ def ill_conditioned_problems() -> Iterator[Row]:
         X, y = make_problem(m, n, condition=1e10)
         theirs, peer = fastest_peer(X, y)
         with warnings.catch_warnings(action="ignore", category=lsqlib.AccuracyWarning):
-            ours = best_time(lambda X=X, y=y: lsqlib.fit(X, y), repeats=2)
+            ours = best_time(lambda X=X, y=y: lsqlib.fit(X, y))
         name = f"fit, κ = 1e10, {m:,}×{n}"
         yield Row(name, ours / theirs, "× the time", versus(ours, theirs, peer), at_most=3)
 

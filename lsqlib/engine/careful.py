@@ -71,7 +71,9 @@ def _triangle(system: Scaled) -> Array:
     """The R of [X Y] = QR, from blocks that fit in the cache and then from their stacked Rs."""
     width = len(system.table)
     stack = system.weighted(system.table).T
-    rows = max(1024, 40 * width)
+    # Past about 8,000 entries OpenBLAS wakes its threads for each column, which narrow blocks
+    # do not repay.
+    rows = min(1024, 8000 // width) if width <= 32 else 40 * width
     while len(stack) > rows:
         blocks = row_blocks(len(stack), rows)
         stack = np.vstack([np.linalg.qr(stack[block], mode="r") for block in blocks])
