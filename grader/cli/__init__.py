@@ -1,5 +1,6 @@
 """The `lsq` command. Each command imports what it needs when it runs, so that `lsq` starts fast."""
 
+import gc
 import io
 import sqlite3
 import sys
@@ -40,6 +41,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     # jsonschema, which nbformat loads, would spend a second on a grammar that Jupyter never uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(100_000)  # loading nbgrader makes many objects, and little garbage
     try:
         app(prog_name="lsq")
     except UserError as error:

@@ -1,18 +1,15 @@
 """The process that runs a student's code. It does what the grader asks, and knows no answers."""
 
-import importlib
 import json
 import mmap
 import os
 import pickle
-import pkgutil
 import random
 import socket
 import sys
 import tempfile
-import warnings
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NoReturn
@@ -20,7 +17,6 @@ from typing import Any, NoReturn
 import numpy as np
 
 import grader
-import lsqlib
 from grader.run.asserts import Guard
 from grader.run.complaints import instructors_files
 from grader.run.limits import HEADROOM, OutOfTime, time_limit
@@ -35,30 +31,6 @@ def prepare() -> Shell:
     shell = Shell.start()
     grader.check = grader.hint = lambda *_, **__: None  # type: ignore[assignment]
     return shell
-
-
-def warm_up(shell: Shell) -> None:
-    """Do once what each forked copy would otherwise do for itself."""
-    found = pkgutil.walk_packages(lsqlib.__path__, "lsqlib.")
-    preload(module.name for module in found if not module.name.startswith("lsqlib.widgets."))
-    shell.run(
-        "import matplotlib.pyplot, numpy.testing\n"
-        "from lsqlib import plots\n"
-        "for _ in range(2):\n"
-        "    plots.data([0, 1, 2.5], [-1, 3, 2], {'fit': abs}, alt='-', xlabel='θ', title='-')\n"
-        "matplotlib.pyplot.close(matplotlib.pyplot.figure())",
-        keep_going=False,
-    )
-    for name in ("matplotlib", "numpy", "plots", "_"):
-        shell.user_ns.pop(name, None)
-
-
-def preload(modules: Iterable[str]) -> None:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for name in modules:
-            with suppress(Exception):
-                importlib.import_module(name)
 
 
 def settle(scratch: Path) -> None:
@@ -116,7 +88,13 @@ class Kernel:
         self._channel.send(json.dumps(message).encode())
 
     def _do_cell(
-        self, source: str, kind: str, seconds: float, answers: list[str], helpers: list[str]
+        self,
+        source: str,
+        kind: str,
+        seconds: float,
+        answers: list[str],
+        helpers: list[str],
+        guarded: bool,
     ) -> Any:
         outputs.clear()
         finished, credit = False, None
@@ -130,7 +108,7 @@ class Kernel:
                     with self._guard.instructors_cell():
                         self._shell.run(source, keep_going=False)
                 else:
-                    with self._guard.students_cell():
+                    with self._guard.students_cell() if guarded else nullcontext():
                         self._shell.run(source, keep_going=kind != "blank")
                 finished = True
         except BaseException as error:

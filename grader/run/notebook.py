@@ -60,7 +60,9 @@ class NotebookRun:
         helpers: Sequence[str] = (),
     ) -> None:
         self._launcher, self._steps, self._files = launcher, steps, files
-        self._for_tests = {"answers": list(answers), "helpers": list(helpers)}
+        # Only asserts, which run beside the student's code, need guarding from it.
+        guarded = any(step.kind == "test" and step.source.strip() for step in steps)
+        self._for_tests = {"answers": list(answers), "helpers": list(helpers), "guarded": guarded}
         self._limits = launcher.limits
         self._fatal: set[int] = set()
         self._time_for_added = 2 * self._limits.seconds

@@ -20,6 +20,7 @@ from grader.run.confine import Confinement
 from grader.run.limits import MEGABYTE, SCRATCH_ENTRIES, SCRATCH_FILES_WORTH, THREADS, Limits
 from grader.run.shell import Shell
 from grader.run.unprivileged import Unprivileged
+from grader.run.warming import preload, warm_up
 from grader.run.wire import Channel
 
 
@@ -31,13 +32,14 @@ def main(control: socket.socket) -> None:
         shell = kernel.prepare()
         shell.may_start_programs = not setup["confined"]
         if setup["confined"] or setup["warm"]:
-            kernel.warm_up(shell)
+            warm_up(shell)
         hidden = map(Path, setup["hidden"])
         confinement: Confinement | Unprivileged | None = None
         if setup["unprivileged"]:
             confinement = Unprivileged(scratch, limits)
         elif setup["confined"]:
             confinement = Confinement(scratch, hidden, limits)
+        gc.set_threshold(20_000)  # most notebooks end before a collection would pay
         while True:
             gc.freeze()  # or a copy's first collection would touch, and so copy, every page
             request, descriptors, _, _ = socket.recv_fds(control, 1, 1)
@@ -45,7 +47,7 @@ def main(control: socket.socket) -> None:
                 return
             details = json.loads(channel.receive())
             if request == b"m":
-                kernel.preload(details)
+                preload(details)
                 continue
             room = details + SCRATCH_FILES_WORTH * limits.file_mb * MEGABYTE
             with socket.socket(fileno=descriptors[0]) as connection:
