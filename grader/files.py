@@ -39,16 +39,17 @@ def replacing(folder: Path) -> Iterator[Path]:
 
 
 def remove_tree(folder: Path) -> None:
-    """Delete a folder if it exists, even where nbgrader has made its files read-only."""
+    """Delete a folder if it exists, even if it is read-only or nested deeper than shutil goes."""
     if not folder.exists():
         return
     try:
         shutil.rmtree(folder)
-    except RecursionError:  # a submission can nest folders deeper than shutil will go
-        subprocess.run(["rm", "-rf", "--", str(folder)], check=False)
-    except PermissionError:
-        for parent, folders, files in os.walk(folder):
-            for path in (Path(parent, name) for name in folders + files):
-                if not path.is_symlink():
-                    path.chmod(0o700)
-        shutil.rmtree(folder)
+    except (OSError, RecursionError):
+        if os.name == "posix":  # neither program follows a link that it meets inside
+            subprocess.run(["chmod", "-R", "u+rwX", str(folder.absolute())], capture_output=True)
+            subprocess.run(["rm", "-rf", str(folder.absolute())], capture_output=True)
+        else:
+            for path in folder.rglob("*"):
+                path.chmod(0o700)
+        if folder.exists():
+            shutil.rmtree(folder)

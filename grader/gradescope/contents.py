@@ -46,8 +46,7 @@ def requirements(task: Task) -> list[str]:
         name.lower()
         for module in _imports(sources)
         for name in providers.get(module, ())
-        # One that came from a folder or an address may have a stranger's namesake on PyPI.
-        if name != PROJECT and not metadata.distribution(name).read_text("direct_url.json")
+        if name != PROJECT and _is_published(metadata.distribution(name))
     }
     declared = {
         re.split(r"[^\w.-]", line)[0].lower(): line
@@ -55,6 +54,12 @@ def requirements(task: Task) -> list[str]:
         if "extra ==" not in line
     }
     return [declared.get(name, name) for name in sorted(declared.keys() | imported)]
+
+
+def _is_published(package: metadata.Distribution) -> bool:
+    """One that came from a folder or an address may have a stranger's namesake on PyPI."""
+    by_conda = (package.read_text("INSTALLER") or "").startswith("conda")  # names its build folder
+    return by_conda or not package.read_text("direct_url.json")
 
 
 def _defined_in(path: Path) -> set[str]:
