@@ -26,6 +26,15 @@ began = time.perf_counter()
 from grader import check
 print(time.perf_counter() - began)
 """
+FIRST_CHECK = """
+import time, numpy, lsqlib.datasets
+from grader import CheckFailed, check
+began = time.perf_counter()
+try:
+    check("final_model", print)
+except CheckFailed:
+    print(time.perf_counter() - began)
+"""
 
 
 def measure() -> Iterator[Row]:
@@ -34,12 +43,17 @@ def measure() -> Iterator[Row]:
         yield _slowest_check()
         yield from _learning(Path(scratch))
         yield from _teaching(Path(scratch))
+        yield from _small_class(Path(scratch))
 
 
 def _starting(folder: Path) -> Iterator[Row]:
     yield Row("`lsq --help`", _seconds("lsq --help", folder, 5), "s", at_most=0.3)
-    took = min(float(subprocess.check_output([sys.executable, "-c", IMPORT_TIME])) for _ in "123")
+    took, first = (
+        min(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(3))
+        for program in (IMPORT_TIME, FIRST_CHECK)
+    )
     yield Row("`from grader import check`", took, "s", "on top of NumPy", at_most=0.2)
+    yield Row("a notebook's first `check`", 1000 * first, "ms", "the last exercise, with loading")
 
 
 def _slowest_check() -> Row:
@@ -67,6 +81,7 @@ def _learning(folder: Path) -> Iterator[Row]:
     detail = f"{ours:.2f} s against {theirs:.2f} s, {CHAPTER} solved"
     yield Row("`lsq check` against `nbgrader validate`", theirs / ours, "×", detail, at_least=2)
     yield Row("`lsq check`, the whole course solved", _seconds("lsq check", folder), "s")
+    yield Row("`lsq solution`", _seconds("lsq solution cost", folder / "my-course", 3), "s")
 
 
 def _teaching(folder: Path) -> Iterator[Row]:
@@ -78,6 +93,20 @@ def _teaching(folder: Path) -> Iterator[Row]:
     )
     detail = f"{ours:.2f} s against {theirs:.2f} s, one assignment"
     yield Row("`lsq release` against `nbgrader generate_assignment`", theirs / ours, "×", detail)
+
+
+def _small_class(folder: Path) -> Iterator[Row]:
+    yield Row("`lsq demo`, 30 students", _seconds("lsq demo demo", folder), "s")
+    people = "".join(f"simulated-{number:04},\n" for number in range(1, 31))
+    (folder / "demo" / "class.csv").write_text(f"ID,Grade\n{people}", encoding="utf-8")
+    for command in (
+        "lsq roster class.csv",
+        "lsq grade 02 --force",
+        "lsq regrade 02",
+        "lsq export 02 --into class.csv --max 100",
+        "lsq gradescope 02",
+    ):
+        yield Row(f"`{command}`, 30 students", _seconds(command, folder / "demo"), "s")
 
 
 def _seconds(command: str, folder: Path, repeats: int = 1) -> float:
