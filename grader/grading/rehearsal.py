@@ -9,7 +9,7 @@ from grader.grading.task import Task
 from grader.record.result import Item
 from grader.run.launcher import Launcher
 
-_LACKING = re.compile(r"^(ModuleNotFoundError|FileNotFoundError): .*", re.MULTILINE)
+_FATAL = re.compile(r"^(ModuleNotFoundError|FileNotFoundError|UnjudgedCheck): .*", re.MULTILINE)
 
 
 def rehearse(task: Task, launcher: Launcher) -> list[Item]:
@@ -17,7 +17,7 @@ def rehearse(task: Task, launcher: Launcher) -> list[Item]:
 
     Raises where the cause is the grading machine. A source may simply hold no model answers.
     """
-    faults, lacking = _faults(task, launcher)
+    faults, fatal = _faults(task, launcher)
     if faults and launcher.confined:
         with Launcher(task.limits, confined=False, warm=False) as free:
             also_when_free = [item.cell for item in _faults(task, free)[0]]
@@ -30,8 +30,8 @@ def rehearse(task: Task, launcher: Launcher) -> list[Item]:
                     "or grade with --unconfined.",
                 )
     for item in faults:
-        if lacking:
-            raise refusal(item, f"The notebook needs something that is not here. {lacking}")
+        if fatal:
+            raise refusal(item, f"The notebook cannot be graded as it is. {fatal}")
         if item.fault == "stopped":
             raise refusal(item, "If it needs more time or memory, raise the limits in lsq.toml.")
     return faults
@@ -55,12 +55,12 @@ def refusal(item: Item, advice: str = "Mend the test or the answer in source/.")
 
 
 def _faults(task: Task, launcher: Launcher) -> tuple[list[Item], str]:
-    """The failed tests, and the first error about a missing module or file."""
+    """The failed tests, and the first error that every student would meet too."""
     graded, errors = Graded(), []
     for master in task.masters:
         run = grade_notebook(task, launcher, model_answers(master), task.support_files, graded)
         errors += [each.text for ran in run.ran for each in ran.outputs if each.kind == "error"]
         launcher.preload(run.modules())
-    lacking = _LACKING.search("\n".join(errors))
+    fatal = _FATAL.search("\n".join(errors))
     failed = [item for item in graded.items if item.automatic and item.fault and not item.points]
-    return failed, lacking[0] if lacking else ""
+    return failed, fatal[0] if fatal else ""

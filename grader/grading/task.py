@@ -9,6 +9,7 @@ from grader.course.master import Master, MasterCell
 from grader.errors import UserError
 from grader.exercises import catalogue, private
 from grader.exercises.definition import Case, Exercise
+from grader.learn.notebook import imports_grader
 from grader.rebuild.names import defined, statements
 from grader.rebuild.resemblance import OtherNotebook
 from grader.run.limits import Limits
@@ -67,11 +68,7 @@ class Task:
         return {
             master.name
             for master in self.masters
-            for cell in master.cells
-            if cell.is_code
-            for statement in statements(cell.model) or ()
-            if isinstance(statement, ast.ImportFrom | ast.Import)
-            and ast.unparse(statement).split()[1].rstrip(",") == "grader"
+            if any(cell.is_code and imports_grader(cell.model) for cell in master.cells)
         }
 
     def test_code(self, master: Master, cell: MasterCell, hidden: bool = True) -> TestCode:

@@ -8,6 +8,7 @@ import random
 import socket
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from io import BytesIO
@@ -18,7 +19,7 @@ import numpy as np
 
 import grader
 from grader.run.asserts import Guard
-from grader.run.complaints import instructors_files
+from grader.run.complaints import TEST_FILE, instructors_files
 from grader.run.limits import HEADROOM, OutOfTime, time_limit
 from grader.run.probe import Trial, probe, replaced
 from grader.run.shell import Shell, outputs
@@ -29,8 +30,18 @@ from grader.run.wire import Channel, encode
 def prepare() -> Shell:
     """Make the shell, with checks switched off: the grader makes those from outside."""
     shell = Shell.start()
-    grader.check = grader.hint = lambda *_, **__: None  # type: ignore[assignment]
+    grader.check, grader.hint = _switched_off_check, lambda *_, **__: None
     return shell
+
+
+class UnjudgedCheck(Exception):
+    """A test reached `check` in a way that the grader could not see, so it proves nothing."""
+
+
+def _switched_off_check(*_: Any, **__: Any) -> None:
+    callers = traceback.walk_stack(sys._getframe())
+    if any(frame.f_code.co_filename == TEST_FILE for frame, _line in callers):
+        raise UnjudgedCheck('write each check as a line of its own: check("cost", cost)')
 
 
 def settle(scratch: Path) -> None:

@@ -106,3 +106,25 @@ def test_partial_credit_and_support_files(tmp_path):
 def test_a_check_that_cannot_be_judged_from_outside_is_refused(source):
     with pytest.raises(UserError, match="a line of its own"):
         split_checks(source)
+
+
+def wrong_cost_graded(root, imports, test):
+    room = Classroom(root, settings="")
+    model = solution("def cost(X, y, theta):", "return ((X @ theta - y) ** 2).mean() / 2")
+    cells = [new_code_cell(imports), answer("cost", model), graded("test", test)]
+    save(root / "source/q/q.ipynb", *cells)
+    cells[1] = answer("cost", "def cost(X, y, theta):\n    return 1.0")
+    save(root / "submitted/ann/q/q.ipynb", *cells)
+    return lsq("grade", "q", cwd=room.root)
+
+
+def test_a_check_imported_under_try_is_judged(tmp_path):
+    imports = "try:\n    from grader import check\nexcept ImportError:\n    pass"
+    assert wrong_cost_graded(tmp_path, imports, 'check("cost", cost)').returncode == 0
+    assert scores(tmp_path, "q") == {("ann", "q", "test"): (0, False)}
+
+
+def test_a_check_under_another_name_stops_the_run_and_gives_no_points(tmp_path):
+    done = wrong_cost_graded(tmp_path, "from grader import check as c", 'c("cost", cost)')
+    assert done.returncode == 1 and "a line of its own" in done.stderr
+    assert not (tmp_path / "grades.csv").exists()
