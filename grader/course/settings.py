@@ -5,7 +5,7 @@ import math
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from grader.errors import UserError
 from grader.roster.register import Register
+from grader.run.limits import Limits
 
 TEMPLATE = """\
 # Settings of this course. To change one, remove the # before it.
@@ -48,7 +49,7 @@ TEMPLATE = """\
 # file_mb = 64        # for a file that it writes
 """
 
-LIMITS = {"seconds": 30, "check_seconds": 10, "memory_mb": 2048, "file_mb": 64}
+LIMITS = asdict(Limits())
 
 Extension = timedelta | datetime  # extra time, or a new due date
 

@@ -135,8 +135,9 @@ def _current(
     rows: dict[str, dict[str, Any]],
 ) -> bool:
     """Whether the grades on record are the ones that grading would give."""
-    work = work_digest(course.submitted(assignment, student))
-    if found is None or (found.basis, found.work) != (basis, work):
+    if found is None or found.basis != basis:
+        return False
+    if found.work != work_digest(course.submitted(assignment, student)):
         return False
     recorded = {key: row.auto_score for key, row in rows.get(student, {}).items()}
     return bool(found.unreadable) or (

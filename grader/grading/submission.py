@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Mapping
 from pathlib import Path
-from typing import Any
 
 from grader.course.master import Master
 from grader.exercises.definition import Exercise
@@ -11,7 +10,7 @@ from grader.grading.graded import Graded, key_of
 from grader.grading.points import HIDDEN_FAILURE, await_marker, digest_of, score_test, work_behind
 from grader.grading.task import Task
 from grader.judge.diagnose import Verdict
-from grader.judge.examiner import Examiner, StandIns
+from grader.judge.remote import examiner_of
 from grader.rebuild.assemble import Cell, Rebuilt
 from grader.rebuild.choose import rebuild_all
 from grader.rebuild.handed_in import files_in, own_support_files
@@ -21,7 +20,6 @@ from grader.record.autograded import autograded_notebook
 from grader.record.result import Item
 from grader.run.launcher import Launcher
 from grader.run.notebook import NotebookRun, Ran, Step
-from grader.run.probe import Trial
 
 
 def grade_submission(task: Task, launcher: Launcher, folder: Path) -> Graded:
@@ -127,10 +125,7 @@ def _step(task: Task, master: Master, cell: Cell, hidden: bool) -> Step:
 def _judge(
     task: Task, run: NotebookRun, steps: list[Step], done: Container[str]
 ) -> dict[str, Verdict]:
-    def call(exercise: Exercise, inputs: list[tuple[Any, ...]], stand_ins: StandIns) -> Trial:
-        return run.probe(exercise.name, inputs, exercise.rules, exercise.allowed, stand_ins)
-
-    examiner = Examiner(call)
+    examiner = examiner_of(run)
     names = [name for step in steps for name, _ in step.checks if name not in done]
     # All that a student will read is settled before the first secret input is sent.
     for name in names:

@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from grader.errors import UserError
-from grader.exercises import Exercise, catalogue
+from grader.exercises import catalogue
 from grader.exercises.nearby import find_from
 from grader.grading.task import TestCode, split_checks
 from grader.judge.diagnose import NOT_ATTEMPTED, Verdict
-from grader.judge.examiner import Examiner, StandIns
+from grader.judge.remote import examiner_of
 from grader.learn.notebook import Cell, imports_grader, read_cells
 from grader.run.launcher import Launcher
 from grader.run.notebook import NotebookRun, Ran, Step
-from grader.run.probe import Trial
 
 INSIDE = "LSQ_CHECKING"  # set for the notebook's code, which may itself hold `!lsq check`
 # Each answer is called with the names that its check saw. Those defined further down must go.
@@ -76,10 +74,7 @@ def _run(checked: Checked, cells: list[Cell], launcher: Launcher) -> None:
             checked.troubles.append(str(error))
     run = NotebookRun(launcher, [_entering(folder), *steps, last, _FORGET], {})
 
-    def call(exercise: Exercise, inputs: list[tuple[Any, ...]], stand_ins: StandIns) -> Trial:
-        return run.probe(exercise.name, inputs, exercise.rules, exercise.allowed, stand_ins)
-
-    examiner = Examiner(call)
+    examiner = examiner_of(run)
     checked.verdicts = {name: examiner.visible(each) for name, each in exercises.items()}
     for cell, step, outcome in zip(cells, steps, run.ran[1:], strict=False):
         verdict = _verdict_on_cell(outcome)
