@@ -51,30 +51,31 @@ class Watch:
 
     def __init__(self, rules: Sequence[str]) -> None:
         self._rules = rules
+        self._functions = {_short(rule): rule for rule in rules if "." in rule.lstrip(".")}
         self._ran: dict[CodeType, dict[str, Any]] = {}
-        self._innocent: dict[object, dict[str, Any]] = {}  # modules by name, passed over quickly
         self._switched_off = False
+        # Reading a frame's code is slow, so a library function is known again by line and module.
+        known: dict[int, dict[str, Any]] = {}
 
-    def _record(self, frame: FrameType, event: str, _: object) -> None:
-        if event != "call" or self._innocent.get((own := frame.f_globals).get("__name__")) is own:
-            return
-        if frame.f_code not in self._ran:
-            if self._is_innocent(own):
-                self._innocent[own["__name__"]] = own
-            caller = frame.f_back
+        def record(frame: FrameType, event: str, _: object) -> None:
+            if event == "call" and known.get(frame.f_lineno) is not frame.f_globals:  # noqa: SIM102
+                if self._settles(frame):
+                    known[frame.f_lineno] = frame.f_globals
+
+        self._record = record
+
+    def _settles(self, frame: FrameType) -> bool:
+        """Record a call, and say whether further calls of that function can be passed over."""
+        code = frame.f_code
+        if (package := package_of(code.co_filename)) is None:
+            self._ran[code] = frame.f_globals
+            return False  # all cells share one module, and each has a line 1
+        if package in self._rules or (package, code.co_name) in self._functions:
             # What an allowed lsqlib function does inside is not the student's doing.
-            inside_lsqlib = caller is not None and package_of(caller.f_code.co_filename) == "lsqlib"
-            if not inside_lsqlib or package_of(frame.f_code.co_filename) is None:
-                self._ran[frame.f_code] = own
-
-    def _is_innocent(self, namespace: dict[str, Any]) -> bool:
-        """Most calls go to NumPy's core, as for np.sum, where few rules name anything."""
-        name = str(namespace.get("__name__"))
-        if not name.startswith("numpy._core.") or "numpy" in self._rules:
-            return False
-        named = (_short(rule)[1] for rule in self._rules if rule.startswith("numpy."))
-        is_real = getattr(sys.modules.get(name), "__dict__", None) is namespace
-        return is_real and not any(each in namespace for each in named)
+            if (caller := frame.f_back) and package_of(caller.f_code.co_filename) == "lsqlib":
+                return False
+            self._ran[code] = frame.f_globals
+        return True
 
     def call(self, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         before, record = sys.getprofile(), self._record
@@ -94,8 +95,7 @@ class Watch:
         """The first thing used that is off limits, or "" if there is none."""
         if self._switched_off:
             return "sys.setprofile"
-        rules = self._rules
-        functions = {_short(rule): rule for rule in rules if "." in rule.lstrip(".")}
+        rules, functions = self._rules, self._functions
         exempt = {_short(rule) for rule in allowed}
         words, by_words = _compiled_names([answer]), any(rule[0] in ".@" for rule in rules)
         for code, namespace in self._ran.items():
