@@ -17,7 +17,7 @@ from grader.grading.copies.find import find_likenesses
 from grader.grading.record.reading import read_results
 from grader.grading.record.store import Store
 from grader.grading.record.writer import Writer
-from grader.pages.feedback.page import write_feedback
+from grader.pages.feedback.page import writing_feedback
 from grader.pages.report.page import report_path, write_report
 
 STUDENTS, GRADED = 2000, 40
@@ -70,14 +70,15 @@ def measure() -> Iterator[Row]:
         read = time.perf_counter()
         write_report(course, assignment, results, find_likenesses(course, assignment, results))
         reported = time.perf_counter()
-        write_feedback(course, assignment, results)
+        with writing_feedback(course, assignment, results):
+            pass
         page = 1000 * (time.perf_counter() - reported) / len(results)
 
         scored = sum(bool(result.items) for result in results)
         size = report_path(course, assignment).stat().st_size / 1e6
         detail = f"{read - start:.1f} s of it reads the results; {scored:,} scores; {size:.1f} MB"
         yield Row(f"class report, {STUDENTS:,} students", reported - start, "s", detail, at_most=10)
-        yield Row("one feedback page", page, "ms", "rendered and written")
+        yield Row("one feedback page", page, "ms", "rendered and written, on all cores")
 
 
 if __name__ == "__main__":

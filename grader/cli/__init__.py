@@ -72,7 +72,7 @@ def main() -> None:
     spell_out_what_streams_lack()
     # jsonschema, which nbformat loads, would spend a second on a grammar that Jupyter never uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(100_000)  # loading nbgrader makes many objects, and little garbage
+    gc.set_threshold(400_000)  # loading nbgrader makes many objects, and little garbage
     if sys.argv[1:2] in (["grade"], ["regrade"], ["demo"], ["site"]):  # workers use every core
         os.environ["OPENBLAS_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = "1"
     try:

@@ -24,9 +24,9 @@ def grade(
     force: Annotated[bool, typer.Option("--force", help="Also grade unchanged work.")] = False,
 ) -> None:
     """Collect and grade an assignment; write feedback, the class report and grades.csv."""
-    from grader.grading.run.launcher import early_templates
+    from grader.grading.pool import early_pool
 
-    with early_templates(confined := not unconfined) as templates:
+    with early_pool(confined := not unconfined) as early:
         from grader.cli.summary import grade_and_tell, tell_collected
         from grader.commands.roster import publish_graded
         from grader.course.folder import Course
@@ -37,7 +37,7 @@ def grade(
         with course.lock():
             tell_collected(collected := collect(course, assignment, download))
             publish_graded(course, collected.moved - {assignment})
-            grade_and_tell(course, assignment, confined=confined, force=force, templates=templates)
+            grade_and_tell(course, assignment, confined=confined, force=force, early=early)
 
 
 def regrade(assignment: Assignment, unconfined: Unconfined = False) -> None:

@@ -1,7 +1,7 @@
 """Grade an assignment: only what changed, with nothing lost if the run is killed."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,6 +19,7 @@ from grader.course.settings import read_settings
 from grader.grading.basis import basis_digest, tests_digest
 from grader.grading.copies.given import record_given
 from grader.grading.other_weeks import other_weeks
+from grader.grading.pool import Pool, start_workers
 from grader.grading.record.digests import work_digest
 from grader.grading.record.marks import mark_of
 from grader.grading.record.reading import is_current
@@ -28,9 +29,7 @@ from grader.grading.record.structure import record_structure
 from grader.grading.record.writer import Writer
 from grader.grading.rehearsal import refusal
 from grader.grading.run.confine import unavailable
-from grader.grading.run.launcher import Template
 from grader.grading.task import Task
-from grader.grading.workers import start_workers
 from grader.lms.earlier import record_earlier
 from grader.lms.roster.moves import changing
 
@@ -89,7 +88,7 @@ def grade_assignment(
     force: bool = False,
     release_again: bool = False,
     progress: Progress = lambda results, _: results,
-    templates: Sequence[Template] = (),
+    early: Pool | None = None,
 ) -> Run:
     confined = confined and not read_settings(course.root).unconfined
     if confined and (reason := unavailable()):
@@ -125,7 +124,7 @@ def grade_assignment(
             replace(task).exercises  # noqa: B018 (a faulty check is named here, not in a worker)
             if release_again:
                 check_release(course, assignment)
-            with start_workers(task, confined, len(stale), templates) as workers:
+            with start_workers(task, confined, len(stale), early) as workers:
                 faults, tests = workers.model_faults(), tests_digest(task)
                 if faults and not run.model_faults and last.get("tests", tests) != tests:
                     raise refusal(faults[0])  # they passed until this change

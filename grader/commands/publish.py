@@ -7,7 +7,7 @@ from grader.grading.record.reading import read_results
 from grader.lms.grades_csv import is_written, write_grades_csv
 from grader.lms.roster.moves import changing
 from grader.lms.similar_csv import write_similar_csv
-from grader.pages.feedback.page import write_feedback
+from grader.pages.feedback.page import writing_feedback
 from grader.pages.report.page import write_report
 
 
@@ -28,8 +28,8 @@ def refresh(course: Course, assignment: str) -> list[Result]:
 
 
 def _write(course: Course, assignment: str, results: list[Result]) -> None:
-    write_feedback(course, assignment, results)
-    write_grades_csv(course, assignment, results)
-    found = find_likenesses(course, assignment, results)
-    write_similar_csv(course, assignment, found)
-    write_report(course, assignment, results, found)
+    with writing_feedback(course, assignment, results):
+        found = find_likenesses(course, assignment, results)
+        write_similar_csv(course, assignment, found)
+        write_report(course, assignment, results, found)
+    write_grades_csv(course, assignment, results)  # last, as `refresh` goes by it

@@ -2,6 +2,7 @@
 
 import pkgutil
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -65,6 +66,12 @@ def library_sources() -> list[Path]:
     spec = find_spec("lsqlib")
     assert spec and spec.origin
     return sorted(Path(spec.origin).parent.glob("[!_]*.py"))
+
+
+def load_drawing() -> None:
+    """Load what `draw_sketch` needs, which takes as long as drawing ten figures."""
+    for name in ("lsqlib.plots.sketch", "matplotlib.figure", "matplotlib.backends.backend_agg"):
+        import_module(name)
 
 
 def draw_sketch(text: str) -> bytes:

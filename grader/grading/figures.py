@@ -4,9 +4,12 @@ The picture depends on that data alone, so no submission can change what another
 """
 
 import base64
+import hashlib
 import warnings
 from functools import lru_cache
+from pathlib import Path
 
+from grader.basics.files import write_whole
 from grader.course.limits import IMAGES_PER_CELL
 from grader.course.toolkit import SKETCH, draw_sketch
 from grader.grading.run.notebook import Ran
@@ -15,19 +18,28 @@ from grader.grading.run.outputs import LEFT_OUT, Output
 MOST_PER_NOTEBOOK = 3 * IMAGES_PER_CELL  # drawing here is not under the notebook's time limit
 
 
-def draw_figures(cells: list[Ran]) -> None:
+def draw_figures(cells: list[Ran], gallery: Path | None) -> None:
     left = MOST_PER_NOTEBOOK
     for cell in cells:
         for at, output in enumerate(cell.outputs):
             if output.format == SKETCH:
                 left -= 1
-                png = _png(output.data) if left >= 0 else ""
+                png = _png(output.data, gallery) if left >= 0 else ""
                 drawn = Output("display", output.text, "image/png", png)
                 cell.outputs[at] = drawn if png else Output("display", f"{output.text}\n{LEFT_OUT}")
 
 
 @lru_cache(maxsize=256)
-def _png(sketch: str) -> str:
+def _png(sketch: str, gallery: Path | None) -> str:
+    if gallery is None:
+        return _drawn(sketch)
+    path = gallery / hashlib.sha256(sketch.encode()).hexdigest()
+    if not path.exists():
+        write_whole(path, _drawn(sketch))
+    return path.read_text("ascii")
+
+
+def _drawn(sketch: str) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
             return base64.b64encode(draw_sketch(sketch)).decode()

@@ -65,8 +65,8 @@ def grade_notebook(
     master, cells = notebook.master, notebook.cells
     execution = run_and_judge(task, launcher, notebook, files)
     visible, scored, checks = execution.visible.ran, execution.scored, execution.checks
-    draw_figures(visible)
-    draw_figures(scored.ran)
+    draw_figures(visible, task.gallery)
+    draw_figures(scored.ran, task.gallery)
     items: dict[RebuiltCell, Item] = {}
     for at, cell in enumerate(cells):
         if not (cell.master and cell.master.has_points):

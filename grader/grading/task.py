@@ -26,6 +26,7 @@ class Task:
     other_weeks: list[OtherNotebook] = field(default_factory=list)
     source_files: tuple[Path, ...] = ()  # released or not; a copy of one is no work of a student's
     name: str = "work"  # of the assignment, and so of the folder in which a notebook runs
+    gallery: Path | None = None  # where workers leave the figures that they draw, for one another
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:

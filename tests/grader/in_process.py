@@ -17,7 +17,7 @@ from grader.commands import grade
 from grader.course.folder import Course
 from grader.course.limits import Limits
 from grader.grading.run.launcher import Launcher
-from grader.grading.workers import Worker
+from grader.grading.worker import Worker
 from tests.grader.classroom import Classroom, Work, solution
 from tests.grader.sources import answer, graded, role, save, written
 
@@ -30,7 +30,7 @@ def in_process():
     with Launcher(Limits()) as launcher, pytest.MonkeyPatch.context() as patch:
 
         @contextmanager
-        def start_workers(task, confined, submissions, templates=None):
+        def start_workers(task, confined, submissions, early=None):
             try:
                 yield OneWorker(Worker(task, launcher))
             finally:

@@ -3,10 +3,8 @@
 docs/confinement.md lists the promises. Everything slow is prepared once, before any fork.
 """
 
-import ctypes
 import errno
 import os
-import signal
 import site
 import sys
 import sysconfig
@@ -36,7 +34,7 @@ ALLOWED_CALLS = """
 # Landlock cannot limit these to a folder. They do nothing but report success, as copying a
 # file inside the scratch folder needs.
 IGNORED_CALLS = "chmod fchmod fchmodat utimensat flock"
-CLONE_THREAD, PR_SET_PDEATHSIG = 0x10000, 1
+CLONE_THREAD = 0x10000
 
 
 def unavailable() -> str:
@@ -105,10 +103,6 @@ def make_threads_work() -> None:
     # Its own locks are files in /dev/shm, for the sake of processes that cannot be started here.
     synchronize.Lock = lambda ctx: threading.Lock()  # type: ignore[assignment, misc]
     os.cpu_count = lambda: CORES
-
-
-def end_with_parent() -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def limit_resources(limits: Limits) -> None:

@@ -18,7 +18,7 @@ import psutil
 
 from grader.basics.errors import UserError
 from grader.basics.files import remove_tree
-from grader.course.limits import Limits
+from grader.course.limits import MEGABYTE, Limits
 from grader.course.toolkit import toolkit
 from grader.grading.run.connection import Connection
 from grader.grading.run.stopwatch import Stopwatch
@@ -33,6 +33,9 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MALLOC_ARENA_MAX": "1",
+    # Keep small arrays' memory for the next ones, as fresh pages are slow.
+    "MALLOC_MMAP_THRESHOLD_": str(4 * MEGABYTE),
+    "MALLOC_TRIM_THRESHOLD_": str(16 * MEGABYTE),
 }
 # These tell Python and its libraries how to run on this machine. Nothing else is inherited.
 NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -185,7 +188,7 @@ class Template:
         self.tell(modules)
 
     def close(self) -> None:
-        """Have it stop its child and leave. A fork of the process that started it may do this."""
+        """Have it stop its child and leave."""
         with self._control, suppress(OSError):
             self._control.shutdown(socket.SHUT_WR)
             while self._control.recv(1):
@@ -199,18 +202,6 @@ class Template:
 
     def tell(self, details: object) -> None:
         Channel(self._control).send(json.dumps(details).encode())
-
-
-@contextmanager
-def early_templates(confined: bool) -> Iterator[list[Template]]:
-    """Two that warm up while the main process is still loading nbgrader, which takes as long."""
-    pays = confined and sys.platform == "linux" and "nbgrader" not in sys.modules
-    templates = [Template(confined, warm=True) for _ in range(2 * pays)]
-    try:
-        yield templates
-    finally:
-        for each in templates:
-            each.discard()
 
 
 class _Spawned:

@@ -4,6 +4,7 @@ It starts afresh with an empty environment and is never told a secret, so a copy
 to find in its own memory: no seed, no model answer and no classmate's work.
 """
 
+import ctypes
 import gc
 import importlib
 import json
@@ -25,10 +26,12 @@ from grader.checks.values import encode
 from grader.course.limits import MEGABYTE, SCRATCH_ENTRIES, SCRATCH_FILES_WORTH, THREADS, Limits
 from grader.course.toolkit import Toolkit
 from grader.grading.run import kernel
-from grader.grading.run.confine import Confinement, end_with_parent, make_threads_work
+from grader.grading.run.confine import Confinement, make_threads_work
 from grader.grading.run.shell import Shell
 from grader.grading.run.unprivileged import Unprivileged
 from grader.grading.run.wire import Channel
+
+_prctl, PR_SET_PDEATHSIG = ctypes.CDLL(None).prctl, 1
 
 
 def main(control: socket.socket) -> None:
@@ -81,7 +84,7 @@ def main(control: socket.socket) -> None:
 
 def _warm_up(shell: Shell, toolkit: Toolkit) -> None:
     """Do once what each forked copy would otherwise do for itself."""
-    _preload(toolkit.preload)
+    _preload(["resource", *toolkit.preload])
     shell.run(toolkit.warm_up, keep_going=False)
     shell.run("int(None)", keep_going=True)  # the first error loads much
     for _ in range(10):
@@ -119,7 +122,7 @@ def _become_kernel(
 ) -> None:
     try:
         os.setsid()
-        end_with_parent()
+        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # end with the template
         kernel.settle(scratch)
         if confinement:
             confinement.enter(scratch)

@@ -1,43 +1,58 @@
 """Write the feedback pages. A page is made again only when something on it has changed."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from grader.basics.files import write_whole
 from grader.course.folder import FOR_THE_GROUP, Course
 from grader.course.result import MISSING, NOT_GRADED, Result
+from grader.grading.cores import meanwhile
 from grader.grading.record.store import Store
 from grader.markup import typeset
 from grader.markup.allowance import Allowance
 from grader.pages.pictures import given_pictures
 from grader.pages.templates import templates
 
+PAGES_WORTH_A_PROCESS = 40
 
-def write_feedback(course: Course, assignment: str, results: list[Result]) -> None:
+
+@contextmanager
+def writing_feedback(course: Course, assignment: str, results: list[Result]) -> Iterator[None]:
+    """The pages are there by the end of the block. Other cores write them while it runs."""
     store = Store(course, assignment)
-    written, digests = store.read("feedback") or {}, {}
+    written, digests, outdated = store.read("feedback") or {}, {}, []
     pictures = given_pictures(course, assignment)
     store.write("feedback", dict.fromkeys(written))  # if this run is killed, none is up to date
     # nbgrader's exchange looks for a page by the name of each notebook.
     names = [f"{path.stem}.html" for path in course.source(assignment).glob("[!.]*.ipynb")]
-    for result in results:
-        student = result.student_id
-        # Whatever else is in this folder is the instructor's, and stays.
+
+    def places_of(student: str) -> tuple[list[Path], list[Path]]:
+        """Whatever else is in this folder is the instructor's, and stays."""
         paths = [course.feedback(assignment, student) / name for name in names]
-        shared = [path.parent / FOR_THE_GROUP / path.name for path in paths]
+        return paths, [path.parent / FOR_THE_GROUP / path.name for path in paths]
+
+    def write(result: Result) -> None:
+        student = result.student_id
+        shown = result.items and store.read(f"shown/{result.work_of or student}") or {}
+        for each, places in zip((result, result.shared), places_of(student), strict=True):
+            page = render(assignment, each, shown, pictures) if each else ""
+            for path in places:
+                write_whole(path, page) if page else path.unlink(missing_ok=True)
+
+    for result in results:
+        paths, shared = places_of(student := result.student_id)
         if result.status in (MISSING, NOT_GRADED):
             for path in paths + shared if student in written else ():
                 path.unlink(missing_ok=True)
             continue
-        digest = hashlib.sha256(ascii(result).encode()).hexdigest()
-        digests[student] = digest
+        digests[student] = hashlib.sha256(ascii(result).encode()).hexdigest()
         wanted = paths + shared if result.shared else paths
-        if written.get(student) != digest or not all(map(Path.exists, wanted)):
-            shown = result.items and store.read(f"shown/{result.work_of or student}") or {}
-            for each, places in ((result, paths), (result.shared, shared)):
-                page = render(assignment, each, shown, pictures) if each else ""
-                for path in places:
-                    write_whole(path, page) if page else path.unlink(missing_ok=True)
+        if written.get(student) != digests[student] or not all(map(Path.exists, wanted)):
+            outdated.append(result)
+    with meanwhile(write, outdated, PAGES_WORTH_A_PROCESS):
+        yield
     store.write("feedback", digests)
 
 

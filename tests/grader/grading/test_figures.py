@@ -14,7 +14,7 @@ from grader.course.folder import Course
 from grader.course.toolkit import SKETCH
 from grader.grading import figures
 from grader.grading.run.launcher import Launcher
-from grader.grading.workers import Worker
+from grader.grading.worker import Worker
 from lsqlib import plots
 from tests.grader.in_process import RIGHT
 
