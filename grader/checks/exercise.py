@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from grader.checks.probe import Outcome, call_once
+from grader.checks.shortcuts import ALWAYS_OFF_LIMITS
 from grader.checks.values import plain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-ALWAYS_OFF_LIMITS = ("lsqlib", "grader", "sklearn", "statsmodels")
 PRODUCTS = (
     "@",
     *(".matmul", ".__matmul__", ".dot", ".vdot", ".inner", ".einsum", ".tensordot"),

@@ -8,14 +8,15 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from linecache import getline
-from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
 from grader.checks.endless import EndlessLoop
-from grader.checks.shortcuts import Watch, package_of, unwatched
+from grader.checks.reach import is_own, keeps_to_numpy, own_code
+from grader.checks.shortcuts import ALWAYS_OFF_LIMITS, Watch, package_of, unwatched
 from grader.checks.values import identical, plain
 
 
@@ -58,14 +59,19 @@ def probe(
             stopped=f"The check needs a function, but this name holds a {kind}. If a result was "
             "stored under the function's name, give it another, and run the `def` again."
         )
-    trial, watch = _read(answer), Watch(off_limits)
+    trial, watch = _read(answer), Watch(off_limits, allowed)
+    # Watching doubles the time of a call, so one is enough where the code names no way to a rule.
+    is_harmless = set(off_limits) <= set(ALWAYS_OFF_LIMITS) and keeps_to_numpy(answer)
+    watches = chain([watch], repeat(None if is_harmless else watch))
     replacements = {name: unwatched(helper) for name, helper in (stand_ins or {}).items()}
     with replaced(getattr(answer, "__globals__", {}), replacements), _quiet() as output:
         try:
-            trial.outcomes = [_call(answer, each, output, watch, on_error) for each in inputs]
+            trial.outcomes = [
+                _call(answer, each, output, next(watches), on_error) for each in inputs
+            ]
         except EndlessLoop as loop:  # raised only under a LoopWatch
             trial.stopped, trial.endless = str(loop), True
-    trial.broken_rule = watch.broken_rule(answer, allowed)
+    trial.broken_rule = watch.broken_rule(answer)
     return trial
 
 
@@ -154,21 +160,9 @@ def _own_copy(argument: Any) -> Any:
 def _read(answer: Any) -> Trial:
     """Find in the bytecode of `answer`, and of its helpers, the globals that it needs."""
     trial = Trial()
-    if not isinstance(answer, FunctionType) or package_of(answer.__code__.co_filename):
+    if not is_own(answer):
         return trial
-    seen: set[str] = set()
-    pending = [answer.__code__]
-    while pending:
-        code = pending.pop()
-        pending += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-        for name in code.co_names:
-            if name in seen:
-                continue
-            seen.add(name)
-            value = answer.__globals__.get(name)
-            if isinstance(value, FunctionType) and not package_of(value.__code__.co_filename):
-                pending.append(value.__code__)
-    trial.helpers = sorted(seen)
+    trial.helpers = sorted({name for code in own_code(answer) for name in code.co_names})
     code = answer.__code__
     data = [name for name in code.co_names if _is_data(answer.__globals__.get(name))]
     if data:

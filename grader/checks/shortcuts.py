@@ -15,7 +15,7 @@ import re
 import sys
 import sysconfig
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -23,6 +23,8 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from grader.checks.values import MAX_ENTRIES
+
+ALWAYS_OFF_LIMITS = ("lsqlib", "grader", "sklearn", "statsmodels")
 
 _HOME = Path(__file__).parents[2]
 _FOLDERS = {f"{_HOME / name}{os.sep}": name for name in ("lsqlib", "grader")}
@@ -49,8 +51,9 @@ def package_of(filename: str) -> str | None:
 class Watch:
     """Records the Python functions that run, to compare them with an exercise's rules."""
 
-    def __init__(self, rules: Sequence[str]) -> None:
-        self._rules = rules
+    def __init__(self, rules: Sequence[str], allowed: Sequence[str]) -> None:
+        self._rules = rules = [rule for rule in rules if rule not in allowed]
+        self._exempt = {_short(rule) for rule in allowed}
         self._functions = {_short(rule): rule for rule in rules if "." in rule.lstrip(".")}
         self._ran: dict[CodeType, dict[str, Any]] = {}
         self._switched_off = False
@@ -83,7 +86,7 @@ class Watch:
         sys.setprofile(record)
         try:
             result = function(*arguments)
-            if isinstance(result, Iterator):  # it does its work only when it is read
+            if hasattr(type(result), "__next__"):  # it does its work only when it is read
                 result = list(islice(result, MAX_ENTRIES + 1))
             self._switched_off |= sys.getprofile() is not record
             return result
@@ -91,12 +94,11 @@ class Watch:
             sys.setprofile(before)
             threading.setprofile(None)
 
-    def broken_rule(self, answer: object, allowed: Sequence[str]) -> str:
+    def broken_rule(self, answer: object) -> str:
         """The first thing used that is off limits, or "" if there is none."""
         if self._switched_off:
             return "sys.setprofile"
         rules, functions = self._rules, self._functions
-        exempt = {_short(rule) for rule in allowed}
         words, by_words = _compiled_names([answer]), any(rule[0] in ".@" for rule in rules)
         for code, namespace in self._ran.items():
             package, name = package_of(code.co_filename), code.co_name
@@ -109,7 +111,7 @@ class Watch:
                 return functions[package, name]
             elif package == "grader" and not code.co_filename.startswith(_CHAPTERS):
                 continue  # the machinery around the call, not an answer key
-            elif package in rules and not {(package, name), (package, package)} & exempt:
+            elif package in rules and (package, name) not in self._exempt:
                 return package if name[0] in "<_" else f"{package}.{name}"
         return next((rule for rule in rules if rule in words), "")
 

@@ -93,6 +93,38 @@ def test_a_shortcut_is_refused_under_any_name(source):
     assert verdict(source, off_limits=[*PRODUCTS, *FITTERS]).fault == "off limits"
 
 
+LATER = "X @ theta if len(X) < 8 else {}(X, theta)"  # the first input is smaller
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        returning(LATER.format("lsqlib.predict")),
+        returning(LATER.format("__import__('lsqlib').predict")),
+        returning(LATER.format("eval('lsqlib.predict')")),
+        returning(LATER.format("globals()['lsqlib'].predict")),
+        "from lsqlib import predict as p\n" + returning(LATER.format("p")),
+        "ways = [lsqlib.predict]\n" + returning(LATER.format("ways[0]")),
+        "ways = np.array([lsqlib.predict])\n" + returning(LATER.format("ways[0]")),
+        "class Ways:\n    p = lsqlib.predict\n" + returning(LATER.format("Ways.p")),
+        "def p(X, theta):\n    return lsqlib.predict(X, theta)\n" + returning(LATER.format("p")),
+        "def p(X, t, f=lsqlib.predict):\n    return f(X, t)\n" + returning(LATER.format("p")),
+        "def p(X, t, *, f=lsqlib.predict):\n    return f(X, t)\n" + returning(LATER.format("p")),
+        "p = (lambda f: lambda X, t: f(X, t))(lsqlib.predict)\n" + returning(LATER.format("p")),
+        "def p(): pass\np.way = lsqlib.predict\n" + returning(LATER.format("p.way")),
+        "def p():\n    from lsqlib import predict as f\n    return f\ndel lsqlib\n"
+        + returning(LATER.format("p()")),
+    ],
+)
+def test_a_shortcut_is_refused_when_only_later_inputs_take_it(source):
+    assert verdict(source).fault == "off limits"
+
+
+def test_a_shortcut_is_refused_when_it_poses_as_numpy(monkeypatch):
+    monkeypatch.setattr(np, "mine", find("predict").answer, raising=False)
+    assert verdict(returning("np.mine(X, theta)")).fault == "off limits"
+
+
 @pytest.mark.parametrize("rule", ["numpy.sum", "numpy"])
 def test_a_rule_holds_in_numpys_core_after_another_function_from_there(rule):
     source = returning("np.sum(X * np.ravel(theta), axis=1)")
