@@ -25,7 +25,7 @@ from grader.chapters.catalogue import chapters
 from grader.commands.demo.simulate import Simulated, simulate_class, simulated_course
 from grader.grading.record.rows import grades_of
 
-CLASS, SAMPLE = 200, 10
+CLASS, SAMPLE = 200, 20
 TYPICAL = "02-hypotheses"
 ENVIRONMENT = {
     name: value

@@ -10,7 +10,7 @@ from grader.basics.pasted import without_pictures
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def statements(source: str) -> tuple[ast.stmt, ...] | None:
     """A cell's statements, passing over IPython's % and ! lines. None if it does not parse."""
     untimed = re.sub(r"(?m)^([ \t]*)%time +", r"\1", source)

@@ -14,8 +14,7 @@ _MOST = 61  # Windows refuses a larger pool of processes
 
 
 def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST)
+    return min(len(_allowed()) or os.cpu_count() or 1, _MOST)
 
 
 def can_fork() -> bool:
@@ -25,17 +24,32 @@ def can_fork() -> bool:
 
 
 @contextmanager
-def leaving_a_core_free() -> Iterator[None]:
-    """For the block, keep this process and those that it starts off one of several cores."""
-    if sys.platform != "linux":
+def keeping_a_core() -> Iterator[None]:
+    """What is started in the block leaves one core to this process, until `give_every_core`."""
+    allowed = _allowed()
+    _move(0, allowed[1:])
+    try:
         yield
-        return
-    allowed = sorted(os.sched_getaffinity(0))
-    os.sched_setaffinity(0, allowed[1:] or allowed)
-    yield
-    for each in [psutil.Process(), *psutil.Process().children()]:
-        with suppress(psutil.NoSuchProcess):
-            each.cpu_affinity(allowed)
+    finally:
+        _move(0, allowed)
+
+
+def give_every_core(pid: int) -> None:
+    """To a process and its children."""
+    _move(pid, _allowed())
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children():
+            _move(child.pid, _allowed())
+
+
+def _allowed() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+
+
+def _move(pid: int, to: list[int]) -> None:
+    if to:
+        with suppress(OSError):  # only speed depends on it
+            os.sched_setaffinity(pid, to)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -17,7 +17,7 @@ from grader.basics.errors import UserError
 from grader.basics.files import remove_tree
 from grader.course.result import Item, Result
 from grader.grading import worker
-from grader.grading.cores import can_fork, cores
+from grader.grading.cores import can_fork, cores, give_every_core, keeping_a_core
 from grader.grading.run.launcher import ONE_THREAD
 from grader.grading.task import Task
 
@@ -30,20 +30,20 @@ class Pool:
 
     def __init__(self, size: int, confined: bool, early: bool = False) -> None:
         context = multiprocessing.get_context("fork" if can_fork() else "spawn")
-        self.size, self._orders, self._has_begun = size, context.Queue(), False
+        self._size, self._orders, self._is_waiting = size, context.Queue(), True
         self._gallery = Path(tempfile.mkdtemp(prefix="lsq-figures-"))
         details = (self._orders, self._gallery, confined, early)
         self._executor = ProcessPoolExecutor(size, context, worker.await_order, details)
         others = set(multiprocessing.active_children())
-        with patch.dict(os.environ, ONE_THREAD):
+        with patch.dict(os.environ, ONE_THREAD), keeping_a_core():
             for _ in range(size):  # the executor starts a process only when it has work for it
                 self._executor.submit(int)
         self._processes = set(multiprocessing.active_children()) - others
 
     def begin(self, task: Task, confined: bool) -> None:
-        task, self._has_begun = replace(task, gallery=self._gallery), True
-        for _ in range(self.size):
-            self._orders.put(worker.Order(task, confined, os.environ | ONE_THREAD, list(sys.path)))
+        task = replace(task, gallery=self._gallery)
+        self._send(worker.Order(task, confined, os.environ | ONE_THREAD, list(sys.path)))
+        for _ in range(self._size):
             self._executor.submit(worker.model_faults)
 
     def model_faults(self) -> list[Item]:
@@ -57,25 +57,27 @@ class Pool:
         for future in as_completed(pending):
             yield pending.pop(future), future.result()
 
-    def close(self) -> None:
-        for _ in range(0 if self._has_begun else self.size):
-            self._orders.put(None)
-        self._has_begun = True
-        self._executor.shutdown(cancel_futures=True)
-        self._orders.close()
-        self._orders.join_thread()
-        remove_tree(self._gallery)
+    def _send(self, order: worker.Order | None) -> None:
+        self._is_waiting = False
+        for process in self._processes:
+            give_every_core(process.pid or 0)
+        for _ in range(self._size):
+            self._orders.put(order)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        if error:
+        if self._is_waiting:
+            self._send(None)
+        elif error:
             self._orders.cancel_join_thread()
-        if error and self._has_begun:
             for process in self._processes:
                 process.kill()  # or Ctrl-C would wait for a hung notebook
-        self.close()
+        self._executor.shutdown(cancel_futures=True)
+        self._orders.close()
+        self._orders.join_thread()
+        remove_tree(self._gallery)
         if isinstance(error, BrokenProcessPool):
             raise UserError("A grading process was killed. Run the command again.") from error
 
@@ -83,9 +85,11 @@ class Pool:
 @contextmanager
 def early_pool(confined: bool) -> Iterator[Pool | None]:
     """Workers that warm up while the main process is still loading nbgrader."""
-    pays = 1 < cores() <= MOST_STARTED_EARLY and "nbgrader" not in sys.modules
-    with Pool(cores(), confined, early=True) if pays else nullcontext() as pool:
-        yield pool
+    if 1 < cores() <= MOST_STARTED_EARLY and "nbgrader" not in sys.modules:
+        with Pool(cores(), confined, early=True) as pool:
+            yield pool
+    else:
+        yield None
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import threading
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from multiprocessing.queues import Queue
@@ -19,7 +18,6 @@ from grader.basics.files import remove_tree
 from grader.course.person import is_safe_id
 from grader.course.result import Item, Result
 from grader.course.toolkit import load_drawing
-from grader.grading.cores import leaving_a_core_free
 from grader.grading.record.digests import work_digest
 from grader.grading.rehearsal import hold_failed_tests, rehearse
 from grader.grading.run.launcher import Launcher, Template
@@ -72,10 +70,9 @@ def await_order(orders: "Queue[Order | None]", gallery: Path, confined: bool, ea
     gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
     threading.Thread(target=_end_with_parent, args=[gallery], daemon=True).start()
-    with leaving_a_core_free() if early else nullcontext():  # for the main process
-        template = Template(confined, warm=True) if confined and sys.platform == "linux" else None
-        if early:
-            load_drawing()
+    template = Template(confined, warm=True) if confined and sys.platform == "linux" else None
+    if early:
+        load_drawing()
     order = orders.get()
     if template and not (order and order.confined):
         template.discard()

@@ -193,3 +193,15 @@ def test_processes_that_were_started_early_leave_nothing(room, tmp_path, monkeyp
     monkeypatch.setenv("TMPDIR", str(temporary))
     done = lsq("grade", assignment, "--force", cwd=room.root)
     assert done.returncode == (assignment != "p") and not list(temporary.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts cores as Linux does")
+def test_workers_that_were_started_early_follow_the_courses_settings(room):
+    settings, config = room.root / "lsq.toml", room.root / "nbgrader_config.py"
+    settings.write_text("unconfined = true\n", encoding="utf-8")
+    with config.open("a", encoding="utf-8") as file:
+        file.write("\nimport os\nos.environ['COURSE_WORD'] = 'quince'\n")
+    probe = "import os; print(os.environ['COURSE_WORD'], len(os.sched_getaffinity(0)), 'cores')"
+    room.hand_in("cy", room.work().add(probe, before="double"))
+    assert lsq("grade", "p", cwd=room.root).returncode == 0
+    assert f"quince {len(os.sched_getaffinity(0))} cores" in room.feedback("cy")

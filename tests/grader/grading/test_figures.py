@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -72,3 +73,14 @@ def test_the_first_notebook_that_draws_for_itself_is_graded_like_the_next(week, 
         first, second = (Worker(task, launcher).grade(week.root / "submitted/cy/p") for _ in "12")
     assert first == second and first.items[0].points == 7 and not first.repairs
     assert ("image/png" in first.autograded["p"]) == ("colors" not in code)
+
+
+def test_a_figure_that_one_worker_drew_serves_the_next(week, tmp_path, monkeypatch):
+    task = replace(task_for(Course.open(week.root), "p"), gallery=tmp_path / "gallery")
+    week.hand_in("cy", week.work(RIGHT).add(DRAW.format([0, 1, 0], "Mine"), before="double"))
+    with Launcher() as launcher:
+        first = Worker(task, launcher).grade(week.root / "submitted/cy/p")
+        figures._png.cache_clear()
+        monkeypatch.setattr(figures, "draw_sketch", None)
+        second = Worker(task, launcher).grade(week.root / "submitted/cy/p")
+    assert first == second and "image/png" in second.autograded["p"]
