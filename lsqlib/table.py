@@ -53,7 +53,9 @@ class Table:
         if not names:
             raise ValueError(f"name at least one column of: {', '.join(self.columns)}")
         matrix = np.column_stack([conversion.real_array(self[n], f"column {n!r}") for n in names])
-        return matrix if matrix.dtype.type in conversion.COARSE else matrix.astype(float)
+        return (
+            matrix if matrix.dtype.type in conversion.COARSE else matrix.astype(float, copy=False)
+        )
 
     def label(self, name: str) -> str:
         """An axis label for a column: its name and its unit."""

@@ -6,7 +6,7 @@ predicts the wrong ones. Prices that were looked up all the same are too good, a
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -65,6 +65,7 @@ class HeldBack:
 
     prices: Array
     grace: float
+    errors: dict[Model, float] = field(default_factory=dict)  # of the baselines, once known
 
 
 # Filed under the test houses. The arguments hold no trace of it, so they are safe to hand over.
@@ -121,8 +122,9 @@ def beats(baseline: Model, by: float) -> Callable[..., str]:
                 "Your predictions follow the test prices more closely than these columns allow, "
                 "so those prices have leaked into your model. Learn from the arguments alone."
             )
-        error = rms_log_error(held.prices, predicted)
-        to_beat = rms_log_error(held.prices, baseline(X_train, y_train, X_test))
+        if baseline not in held.errors:
+            held.errors[baseline] = rms_log_error(held.prices, baseline(X_train, y_train, X_test))
+        error, to_beat = rms_log_error(held.prices, predicted), held.errors[baseline]
         needed = to_beat * (1 - by + held.grace)
         if error <= needed:
             return ""

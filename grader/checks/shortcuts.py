@@ -28,7 +28,7 @@ ALWAYS_OFF_LIMITS = ("lsqlib", "grader", "sklearn", "statsmodels")
 
 _HOME = Path(__file__).parents[2]
 _FOLDERS = {f"{_HOME / name}{os.sep}": name for name in ("lsqlib", "grader")}
-_CHAPTERS = str(_HOME / "grader" / "chapters")
+CHAPTERS = _HOME / "grader" / "chapters"
 _ZIPPED = f"python{sys.version_info.major}{sys.version_info.minor}.zip"  # as Pyodide has it
 _STANDARD_LIBRARY = (
     sysconfig.get_path("stdlib"),
@@ -109,7 +109,7 @@ class Watch:
                     words |= _words(code) | _compiled_names(map(namespace.get, code.co_names))
             elif (package, name) in functions:
                 return functions[package, name]
-            elif package == "grader" and not code.co_filename.startswith(_CHAPTERS):
+            elif package == "grader" and not code.co_filename.startswith(str(CHAPTERS)):
                 continue  # the machinery around the call, not an answer key
             elif package in rules and (package, name) not in self._exempt:
                 return package if name[0] in "<_" else f"{package}.{name}"

@@ -24,9 +24,9 @@ def grade(
     force: Annotated[bool, typer.Option("--force", help="Also grade unchanged work.")] = False,
 ) -> None:
     """Collect and grade an assignment; write feedback, the class report and grades.csv."""
-    from grader.grading.pool import early_pool
+    from grader.grading.pool import early_workers
 
-    with early_pool(confined := not unconfined) as early:
+    with early_workers(confined := not unconfined) as early:
         from grader.cli.summary import grade_and_tell, tell_collected
         from grader.commands.roster import publish_graded
         from grader.course.folder import Course

@@ -19,7 +19,7 @@ from grader.course.settings import read_settings
 from grader.grading.basis import basis_digest, tests_digest
 from grader.grading.copies.given import record_given
 from grader.grading.other_weeks import other_weeks
-from grader.grading.pool import Pool, start_workers
+from grader.grading.pool import Workers, start_workers
 from grader.grading.record.digests import work_digest
 from grader.grading.record.marks import mark_of
 from grader.grading.record.reading import is_current
@@ -88,7 +88,7 @@ def grade_assignment(
     force: bool = False,
     release_again: bool = False,
     progress: Progress = lambda results, _: results,
-    early: Pool | None = None,
+    early: Workers | None = None,
 ) -> Run:
     confined = confined and not read_settings(course.root).unconfined
     if confined and (reason := unavailable()):

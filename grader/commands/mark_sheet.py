@@ -23,7 +23,7 @@ Values = tuple[float | None, float, str, str]  # of the columns in TYPED
 
 
 @dataclass
-class Outcome:
+class Imported:
     saved: int = 0
     refused: list[str] = field(default_factory=list)
 
@@ -48,12 +48,12 @@ def write_sheet(desk: Desk, assignment: str, path: Path) -> int:
     return len(entries)
 
 
-def read_marks(desk: Desk, assignment: str, path: Path, marker: str) -> Outcome:
+def read_marks(desk: Desk, assignment: str, path: Path, marker: str) -> Imported:
     """Save each row in which something was typed, unless its mark or answer changed meanwhile."""
     sheet = read_sheet(path, lambda rows, at: 1 + len(set(rows[at]) & set(COLUMNS)))
     if lacking := [name for name in (*TYPED, "key") if name not in sheet.header]:
         raise UserError(f"{path} lacks the columns {', '.join(lacking)}. Make it with --to-sheet.")
-    visit, outcome = Visit(desk, assignment, marker), Outcome()
+    visit, outcome = Visit(desk, assignment, marker), Imported()
     with writing(visit.db):
         action = visit.begin()
         for number, cells in enumerate(sheet.rows[sheet.header_at + 1 :], sheet.header_at + 2):

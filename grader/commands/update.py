@@ -38,7 +38,7 @@ class Fate(Enum):
 
 
 @dataclass
-class Step:
+class FileUpdate:
     name: str
     fate: Fate
     content: bytes = b""
@@ -57,14 +57,14 @@ class Step:
 @dataclass
 class Plan:
     ledger: Ledger
-    steps: list[Step]
+    steps: list[FileUpdate]
     out: set[str]  # the assignments that are released or have work handed in
 
-    def of(self, *fates: Fate) -> list[Step]:
+    def of(self, *fates: Fate) -> list[FileUpdate]:
         return [step for step in self.steps if step.fate in fates]
 
     @property
-    def changes(self) -> list[Step]:
+    def changes(self) -> list[FileUpdate]:
         return self.of(Fate.ADD, Fate.REPLACE, Fate.REMOVE)
 
     @property
@@ -98,11 +98,11 @@ def plan(course: Course, even_if_out: Collection[str] = ()) -> Plan:
             "installed. Install the newer one. Nothing was changed."
         )
     files = course_files(ledger.chapters)
-    steps = [Step(name, _fate(root, name, new, ledger), new) for name, new in files.items()]
+    steps = [FileUpdate(name, _fate(root, name, new, ledger), new) for name, new in files.items()]
     for name in ledger.files.keys() - files.keys():
         if (root / name).is_file() and (root / name).resolve().is_relative_to(root.resolve()):
             is_untouched = fingerprint((root / name).read_bytes()) in ledger.files[name].given
-            steps.append(Step(name, Fate.REMOVE if is_untouched else Fate.DISOWN))
+            steps.append(FileUpdate(name, Fate.REMOVE if is_untouched else Fate.DISOWN))
     names = {step.assignment for step in steps} - {""}
     out = {name for name in names if course.release(name).exists() or course.students(name)}
     for step in steps:
@@ -145,7 +145,7 @@ def _is_unwanted(root: Path, name: str, ledger: Ledger) -> bool:
     return any(group and not any((root / other).exists() for other in group) for group in groups)
 
 
-def _carry_out(root: Path, step: Step, ledger: Ledger) -> None:
+def _carry_out(root: Path, step: FileUpdate, ledger: Ledger) -> None:
     path, given = root / step.name, ledger.files.get(step.name, Entry()).given
     match step.fate:
         case Fate.ADD | Fate.REPLACE:
@@ -168,7 +168,7 @@ def _carry_out(root: Path, step: Step, ledger: Ledger) -> None:
         ledger.note(step.name, step.content)
 
 
-def _withdraw_offer(root: Path, step: Step, given: list[str]) -> None:
+def _withdraw_offer(root: Path, step: FileUpdate, given: list[str]) -> None:
     offer = root / step.offer
     if state_of(offer, step.content, given, fingerprint) in (State.CURRENT, State.OLDER):
         offer.unlink()
@@ -176,7 +176,7 @@ def _withdraw_offer(root: Path, step: Step, given: list[str]) -> None:
     _remove_if_empty(offer.parent, root)
 
 
-def _keep_what_students_got(root: Path, step: Step) -> None:
+def _keep_what_students_got(root: Path, step: FileUpdate) -> None:
     """`lsq regrade` may refuse the new version, if a cell that has marks is gone from it."""
     if (root / step.name).exists():
         old, offer = (root / step.name).read_bytes(), root / step.offer

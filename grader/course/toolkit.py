@@ -6,8 +6,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+from grader.checks.shortcuts import CHAPTERS
+
 SKETCH = "application/vnd.lsqlib.sketch"  # a figure as plain data
-OPEN_CODE = Path(__file__).parents[1] / "chapters"  # no secret: the class kit holds it too
+OPEN_CODE = CHAPTERS  # no secret: the class kit holds it too
 
 # Python rewrites bytecode during its first few runs, and in a forked copy each write copies a page.
 _TYPICAL_WORK = """
@@ -57,7 +59,7 @@ def toolkit() -> Toolkit:
         _DRAWING,
         [str(library / "data")],
         [str(library), str(grader), str(grader.parent / "notebooks")],
-        [str(library), str(grader / "chapters"), str(grader / "exercises")],
+        [str(library), str(CHAPTERS), str(grader / "exercises")],
     )
 
 

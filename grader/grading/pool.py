@@ -25,7 +25,7 @@ SUBMISSIONS_WORTH_A_WORKER = 4
 MOST_STARTED_EARLY = 8  # nobody knows yet whether there is any work for them
 
 
-class Pool:
+class Workers:
     """Workers that start at once, and wait for `begin`. If `early`, they warm up meanwhile."""
 
     def __init__(self, size: int, confined: bool, early: bool = False) -> None:
@@ -83,20 +83,20 @@ class Pool:
 
 
 @contextmanager
-def early_pool(confined: bool) -> Iterator[Pool | None]:
+def early_workers(confined: bool) -> Iterator[Workers | None]:
     """Workers that warm up while the main process is still loading nbgrader."""
     if 1 < cores() <= MOST_STARTED_EARLY and "nbgrader" not in sys.modules:
-        with Pool(cores(), confined, early=True) as pool:
-            yield pool
+        with Workers(cores(), confined, early=True) as workers:
+            yield workers
     else:
         yield None
 
 
 @contextmanager
 def start_workers(
-    task: Task, confined: bool, submissions: int, early: Pool | None = None
-) -> Iterator[Pool]:
+    task: Task, confined: bool, submissions: int, early: Workers | None = None
+) -> Iterator[Workers]:
     size = max(1, min(cores(), submissions // SUBMISSIONS_WORTH_A_WORKER))
-    with early or Pool(size, confined) as pool:
-        pool.begin(task, confined)
-        yield pool
+    with early or Workers(size, confined) as workers:
+        workers.begin(task, confined)
+        yield workers

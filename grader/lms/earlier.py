@@ -15,7 +15,7 @@ from grader.grading.record.digests import digest_of_files
 from grader.grading.record.store import Store
 from grader.grading.task import Task
 from grader.grading.traces.answers import texts_of, traces_of
-from grader.lms.collect.archive import Entry, Refused, check_limits, folder_entries, zip_entries
+from grader.lms.collect.archive import Entry, Unusable, check_limits, folder_entries, zip_entries
 
 
 def record_earlier(course: Course, task: Task, basis: str) -> list[str]:
@@ -32,8 +32,8 @@ def record_earlier(course: Course, task: Task, basis: str) -> list[str]:
             is_known = old.get(typed, {}).get("stamp") == stamp
             new[typed] = old[typed] if is_known else {"stamp": stamp, "work": _work(entries, task)}
             if not new[typed]["work"]:
-                raise Refused(f"holds no work on {task.name}")
-        except (Refused, OSError) as cause:
+                raise Unusable(f"holds no work on {task.name}")
+        except (Unusable, OSError) as cause:
             why = f"cannot be read: {cause.strerror}" if isinstance(cause, OSError) else cause
             notes.append(f"Nothing was compared with {typed} (`earlier` in lsq.toml): it {why}.")
     if new != old:
@@ -44,9 +44,9 @@ def record_earlier(course: Course, task: Task, basis: str) -> list[str]:
 def _entries(path: Path, course: Course, assignment: str) -> list[Entry]:
     submitted = course.directory.submitted_directory
     if not path.exists():
-        raise Refused("does not exist")
+        raise Unusable("does not exist")
     if course.root.resolve().is_relative_to(path) or path == (course.root / submitted).resolve():
-        raise Refused("holds this term's own work")
+        raise Unusable("holds this term's own work")
     if path.suffix.lower() == ".ipynb":
         return [each for each in folder_entries(path.parent) if each.origin == path.name]
     if path.is_file():
@@ -63,7 +63,7 @@ def _entries(path: Path, course: Course, assignment: str) -> list[Entry]:
 def _work(entries: list[Entry], task: Task) -> dict[str, Any]:
     found = {}
     for entry in _notebooks(entries, limits.NESTED_ZIPS):
-        with suppress(Refused, ValueError):  # one damaged file is no reason to leave out the rest
+        with suppress(Unusable, ValueError):  # one damaged file is no reason to leave out the rest
             notebook = notebook_in(entry.read(), limits.NOTEBOOK_CELLS)
             master = whose_notebook(notebook.cells, entry.path.stem, task.masters, task.other_weeks)
             if master and (rebuilt := rebuild(master, notebook)).attempts:
@@ -79,5 +79,5 @@ def _notebooks(entries: list[Entry], depth: int) -> Iterator[Entry]:
         if entry.is_notebook and entry.size <= limits.NOTEBOOK_BYTES:
             yield entry
         elif entry.is_zip and depth:
-            with suppress(Refused):
+            with suppress(Unusable):
                 yield from _notebooks(zip_entries(entry.read(), f"{entry.origin}/"), depth - 1)

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 
 from markupsafe import Markup
+from nh3 import Cleaner
 
 from grader.markup import maths, typeset
 from grader.markup.allowance import Allowance
@@ -13,6 +14,7 @@ from grader.markup.allowance import Allowance
 _SVG = re.compile(r"<svg\b.*?(?:</svg>|\Z)", re.DOTALL)
 _STYLE_SHEET = re.compile(r"<style\b.*?(?:</style>|\Z)", re.DOTALL)
 _NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
+_WITH_NO_PICTURE = typeset.cleaner({}, coloured=True)  # slower to make than to use
 
 
 def displayed(format: str, data: str, text: str, allowance: Allowance) -> Markup:
@@ -46,10 +48,14 @@ def _page(html: str, text: str, allowance: Allowance) -> Markup:
     if not allowance.spend(html.count("<")):  # deep nesting is what takes a parser long
         says_nothing = text.startswith("<")
         return typeset.as_typed(re.sub("<[^<>]*>", " ", html) if says_nothing else text, pictures)
-    cleaned = Markup(typeset.cleaner(pictures, coloured=True).clean(_styles_inline(html)))
+    cleaned = Markup(_cleaner(pictures).clean(_styles_inline(html)))
     if re.search("<(?:script|iframe|video|audio)", html):
         cleaned += typeset.as_typed("[Scripts and players in this output are not run here.]")
     return cleaned
+
+
+def _cleaner(pictures: dict[str, str]) -> Cleaner:
+    return typeset.cleaner(pictures, coloured=True) if pictures else _WITH_NO_PICTURE
 
 
 def _styles_inline(html: str) -> str:

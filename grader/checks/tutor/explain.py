@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.checks.tutor.causes import Finding, found_at
 from grader.checks.tutor.program import Program, read, source_of
-from grader.checks.tutor.search import Attempt, Search
+from grader.checks.tutor.search import Candidate, Search
 from grader.checks.tutor.signs import CERTAIN, chance, signs
 from grader.checks.tutor.target import Target
 
@@ -63,7 +63,7 @@ def _explain(search: Search) -> Explanation:
     return Explanation(seen[:1])
 
 
-def _findings(attempt: Attempt, program: Program) -> list[Finding]:
+def _findings(attempt: Candidate, program: Program) -> list[Finding]:
     shown: dict[str, list[Any]] = {}
     for edit in attempt.edits:
         shown.setdefault(edit.cause, []).extend(edit.shown)

@@ -33,7 +33,7 @@ FAILED = object()
 
 
 @dataclass
-class Attempt:
+class Candidate:
     """The answer after some edits."""
 
     tree: ast.Module
@@ -56,10 +56,10 @@ class Search:
         self.program, self.target, self.left = program, target, target.work
         self.traces: dict[int, Trace] = {}  # of the answer as it is, by input
         self.results: dict[int, Any] = {}
-        self.partial: list[Attempt] = []  # not right, but on the way by more than chance
+        self.partial: list[Candidate] = []  # not right, but on the way by more than chance
         self.refused = ""  # the name that kept the answer from being run here
         self._seen: set[Any] = set()
-        self._queue: list[tuple[float, int, Attempt, Iterator[Edit] | None]] = []
+        self._queue: list[tuple[float, int, Candidate, Iterator[Edit] | None]] = []
         self._turn = count()
         self.needed: frozenset[int] = frozenset()  # the inputs on which a mend has to be right
         self._nearness: dict[Any, tuple[float, str]] = {}
@@ -106,12 +106,12 @@ class Search:
                 return False
         return self.target.is_right(index, result)
 
-    def mend(self) -> Attempt | None:
+    def mend(self) -> Candidate | None:
         passes = frozenset(self.traces) - frozenset(self.wrong)
         ordinary = frozenset(i for i in self.traces if not self.target.samples[i].edge)
         # An unusual input may show a further fault, which the learner has not been told of yet.
         self.needed = frozenset(self.traces) if ordinary <= passes else ordinary | passes
-        start = Attempt(self.program.tree, passes=passes, focus=self._focus(passes))
+        start = Candidate(self.program.tree, passes=passes, focus=self._focus(passes))
         start.score, start.mistake, mark = self._judge(start.tree, start.focus)
         self._seen.add(mark)
         self.start, edits = start, self._edits(start)
@@ -128,19 +128,19 @@ class Search:
                 found = found or mended
                 found.rivals += [edit] * (found is not mended)
         while not found and self._queue and self.left > 0:
-            _, _, attempt, pending = heapq.heappop(self._queue)
-            edits = pending or self._edits(attempt)
+            _, _, candidate, pending = heapq.heappop(self._queue)
+            edits = pending or self._edits(candidate)
             for edit in edits:
-                if found := self._try(attempt, edit):
+                if found := self._try(candidate, edit):
                     return self._fewest(found)
-                later = attempt.promise + edit.cost
+                later = candidate.promise + edit.cost
                 if self.left < 0 or (self._queue and later > self._queue[0][0] + 0.3):
-                    self._push(later, attempt, edits)
+                    self._push(later, candidate, edits)
                     break
         return found
 
-    def _push(self, promise: float, attempt: Attempt, edits: Iterator[Edit] | None) -> None:
-        heapq.heappush(self._queue, (promise, next(self._turn), attempt, edits))
+    def _push(self, promise: float, candidate: Candidate, edits: Iterator[Edit] | None) -> None:
+        heapq.heappush(self._queue, (promise, next(self._turn), candidate, edits))
 
     def _focus(self, passes: frozenset[int]) -> int:
         """A failing input that is quick to run, and ordinary if there is one."""
@@ -157,15 +157,15 @@ class Search:
         trace = self.traces[index]
         return max(8 * trace.work + 2000, 12_000 if trace.failed else 0)
 
-    def _edits(self, attempt: Attempt) -> Iterator[Edit]:
-        if attempt.edits:
-            attempt.tree = settled(attempt.tree)
-        attempt.parents = parents_in(attempt.tree)
-        trace = Trace(self.program, attempt.tree, self._limit(attempt.focus))
+    def _edits(self, candidate: Candidate) -> Iterator[Edit]:
+        if candidate.edits:
+            candidate.tree = settled(candidate.tree)
+        candidate.parents = parents_in(candidate.tree)
+        trace = Trace(self.program, candidate.tree, self._limit(candidate.focus))
         with suppress(Refused, OutOfWork, Exception):  # the values up to there are still of use
-            trace.run(self.target.samples[attempt.focus].arguments)
+            trace.run(self.target.samples[candidate.focus].arguments)
         edits = edits_after(trace)
-        self.left -= 3 * trace.work + PER_EDIT_MADE * len(edits) + 90 * len(attempt.parents)
+        self.left -= 3 * trace.work + PER_EDIT_MADE * len(edits) + 90 * len(candidate.parents)
         return iter(edits)
 
     def _judge(self, tree: ast.Module, index: int) -> tuple[float, str, Any]:
@@ -206,7 +206,7 @@ class Search:
                     return max(min(score, 0.95), ALMOST - 0.15), mistake
         return min(score, 0.95), ""
 
-    def _try(self, parent: Attempt, edit: Edit) -> Attempt | None:
+    def _try(self, parent: Candidate, edit: Edit) -> Candidate | None:
         """Returns the edited answer if it is right. If it is only promising, it is queued."""
         if parent.cost + edit.cost > DEAREST or any(_undoes(edit, each) for each in parent.edits):
             return None
@@ -215,7 +215,7 @@ class Search:
         if mark is None or (score < RIGHT and mark in self._seen):
             return None
         self._seen.add(mark)
-        new = Attempt(tree, (*parent.edits, edit), parent.passes, parent.focus, score, mistake)
+        new = Candidate(tree, (*parent.edits, edit), parent.passes, parent.focus, score, mistake)
         gain = score - parent.score
         if (gain > 0.1 or score == RIGHT) and bypasses(self.program.tree, tree):
             self.left -= 6 * len(parent.parents)
@@ -239,7 +239,7 @@ class Search:
             self._push(new.promise + 2, new, None)
         return None
 
-    def _passes(self, tree: ast.Module, parent: Attempt) -> frozenset[int]:
+    def _passes(self, tree: ast.Module, parent: Candidate) -> frozenset[int]:
         passes, misses = {parent.focus}, 0
         for index in sorted(self.needed - passes, key=lambda i: i not in parent.passes):
             if self._judge(tree, index)[0] == RIGHT:
@@ -248,18 +248,18 @@ class Search:
                 break
         return frozenset(passes)
 
-    def _fewest(self, found: Attempt) -> Attempt:
+    def _fewest(self, found: Candidate) -> Candidate:
         """Leave out an early edit that the later ones have made needless."""
         for skipped in found.edits[:-1]:
             if shorter := self._redo(self.start, [e for e in found.edits if e is not skipped]):
                 return self._fewest(shorter)
         return found
 
-    def _redo(self, attempt: Attempt, wanted: list[Edit]) -> Attempt | None:
-        alike = (edit for edit in self._edits(attempt) if _site(edit) == _site(wanted[0]))
+    def _redo(self, candidate: Candidate, wanted: list[Edit]) -> Candidate | None:
+        alike = (edit for edit in self._edits(candidate) if _site(edit) == _site(wanted[0]))
         for edit in sorted(alike, key=lambda each: abs(each.cost - wanted[0].cost))[:3]:
-            tree = apply(edit.changes, attempt.tree, attempt.parents)
-            new = Attempt(tree, (*attempt.edits, edit), attempt.passes, attempt.focus)
+            tree = apply(edit.changes, candidate.tree, candidate.parents)
+            new = Candidate(tree, (*candidate.edits, edit), candidate.passes, candidate.focus)
             if wanted[1:]:
                 if done := self._redo(new, wanted[1:]):
                     return done
@@ -269,24 +269,24 @@ class Search:
                 return new
         return None
 
-    def gains_by_no_chance(self, attempt: Attempt) -> bool:
-        """Whether `attempt` is newly right on inputs whose results cannot be guessed."""
-        gained = [self.target.samples[i].expected for i in attempt.passes - self.start.passes]
+    def gains_by_no_chance(self, candidate: Candidate) -> bool:
+        """Whether `candidate` is newly right on inputs whose results cannot be guessed."""
+        gained = [self.target.samples[i].expected for i in candidate.passes - self.start.passes]
         hard = {_mark(each) for each in gained if not isinstance(each, int | str | None)}
         most = len(self.needed - self.start.passes) / 2
-        return len(hard) >= (2 if attempt.cost < 2.7 else max(2, most)) and attempt.cost < 4.6
+        return len(hard) >= (2 if candidate.cost < 2.7 else max(2, most)) and candidate.cost < 4.6
 
-    def behaves_like(self, attempt: Attempt) -> bool:
-        """Whether `attempt` gives its known mistake's result on every ordinary input."""
+    def behaves_like(self, candidate: Candidate) -> bool:
+        """Whether `candidate` gives its known mistake's result on every ordinary input."""
         for index in self.traces:
             sample = self.target.samples[index]
             if not sample.edge:
-                machine = Machine(self.program, attempt.tree, self._limit(index))
+                machine = Machine(self.program, candidate.tree, self._limit(index))
                 try:
                     result = plain(machine.run(sample.arguments))
                 except (Refused, OutOfWork, Exception):
                     return False
-                if not agree(result, sample.mistaken.get(attempt.mistake), sample.tolerance):
+                if not agree(result, sample.mistaken.get(candidate.mistake), sample.tolerance):
                     return False
         return True
 

@@ -45,7 +45,12 @@ class Connection:
         channel.while_waiting(stopwatch.tick, TICK)
         self._lent: list[Callable[..., Any]] = []
         self._bounds: ExitStack | None = None  # from a request's first call until its end
+        self._told: list[tuple[str, Any]] = []
         self.obstacles: list[Obstacle] = []  # those met during the last request
+
+    def tell(self, action: str, **details: Any) -> None:
+        """A request that runs no student's code and needs no reply. It goes with the next one."""
+        self._told.append((action, details))
 
     def ask(self, action: str, seconds: float, **details: Any) -> dict[str, Any]:
         """Send a request, and return the reply or raise Lost. The stopwatch tells of an overrun."""
@@ -73,7 +78,8 @@ class Connection:
             raise Lost from None
 
     def _send(self, action: str, details: Any) -> None:
-        self._channel.send(_pickled((action, details), self._lent))
+        told, self._told = self._told, []
+        self._channel.send(_pickled([*told, (action, details)], self._lent))
 
     def _call(self, number: int, arguments: list[Any], named: dict[str, Any]) -> tuple[Any, str]:
         """Run one of the functions that this request lent, on the student's arguments."""

@@ -144,7 +144,9 @@ class Kernel:
         while True:
             unpickler = _Unpickler(BytesIO(self._channel.receive()))
             unpickler.borrow = self._borrow
-            action, details = unpickler.load()
+            *told, (action, details) = unpickler.load()
+            for earlier, its_details in told:
+                getattr(self, f"_do_{earlier}")(**its_details)
             if action == "result":
                 return details
             reply = getattr(self, f"_do_{action}")(**details)

@@ -198,7 +198,10 @@ class NotebookRun:
             if connection.stopwatch.overrun:
                 ran.finished, ran.stopped = False, _how_it_ended(connection, seconds)
         for name, expression in step.checks:
-            connection.ask("keep", seconds, name=name, expression=expression)
+            if expression.isidentifier():  # to look up a name can neither hang nor crash
+                connection.tell("keep", name=name, expression=expression)
+            else:
+                connection.ask("keep", seconds, name=name, expression=expression)
         return ran
 
     def _within_room(self, ran: Ran) -> Ran:

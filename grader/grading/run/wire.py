@@ -7,6 +7,7 @@ which can describe data but cannot run anything.
 import marshal
 import socket
 from collections.abc import Callable
+from io import SEEK_END, BytesIO
 from types import FunctionType
 from typing import Any
 
@@ -25,7 +26,7 @@ class Channel:
 
     def __init__(self, connection: socket.socket, read_ahead: bool = False) -> None:
         self._socket = connection
-        self._ahead, self._unread = 2**16 * read_ahead, bytearray()
+        self._ahead, self._unread = 2**16 * read_ahead, b""
         self._tick: Callable[[bool], None] = lambda silent: None
         self.close: Callable[[], None] = connection.close
 
@@ -46,14 +47,15 @@ class Channel:
         return self._read(size)
 
     def _read(self, size: int) -> bytes:
-        while (lacking := size - len(self._unread)) > 0:
+        buffer = BytesIO(self._unread)  # unlike a bytearray, it gives up its content with no copy
+        while (lacking := size - buffer.seek(0, SEEK_END)) > 0:
             part = self._patiently(self._socket.recv, min(lacking + self._ahead, 2**18))
             if not part:
                 raise EOFError
-            self._unread += part
-        message = bytes(self._unread[:size])
-        del self._unread[:size]
-        return message
+            buffer.write(part)
+        whole = buffer.getvalue()
+        self._unread = whole[size:]
+        return whole[:size]
 
     def _patiently(self, transfer: Callable[[Any], Any], argument: Any) -> Any:
         while True:

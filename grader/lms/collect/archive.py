@@ -17,7 +17,7 @@ from grader.basics.litter import is_litter
 from grader.course import limits
 
 
-class Refused(Exception):
+class Unusable(Exception):
     """An archive or a file in it cannot be used. The message continues "it ..."."""
 
 
@@ -53,7 +53,7 @@ def folder_entries(folder: Path) -> list[Entry]:
             regular = stat.S_ISREG(status.st_mode)
             entries.append(Entry(_path(name), status.st_size, path.read_bytes, name, regular))
         if len(entries) > limits.DOWNLOAD_FILES:
-            raise Refused(f"holds more than {limits.DOWNLOAD_FILES:,} files")
+            raise Unusable(f"holds more than {limits.DOWNLOAD_FILES:,} files")
     return sorted(entries, key=lambda entry: entry.origin)
 
 
@@ -65,14 +65,14 @@ def zip_entries(file: Path | bytes, origin: str = "") -> list[Entry]:
         except UnicodeDecodeError:
             archive = zipfile.ZipFile(source)
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise Refused("is not a zip file, or was cut short") from None
+        raise Unusable("is not a zip file, or was cut short") from None
     entries = []
     for info in archive.infolist():
         name = info.filename.replace("\\", "/")
         if name.endswith("/"):
             continue
         if re.match(r"/|[A-Za-z]:/", name) or ".." in name.split("/"):
-            raise Refused(f"holds a path that leads out of its folder: {name!r}")
+            raise Unusable(f"holds a path that leads out of its folder: {name!r}")
         regular = not stat.S_ISLNK(info.external_attr >> 16)
         read = partial(_unpack, archive, info)
         time = _time(info)
@@ -82,9 +82,9 @@ def zip_entries(file: Path | bytes, origin: str = "") -> list[Entry]:
 
 def check_limits(entries: list[Entry], files: int, size: int) -> None:
     if len(entries) > files:
-        raise Refused(f"holds more than {files:,} files")
+        raise Unusable(f"holds more than {files:,} files")
     if sum(entry.size for entry in entries) > size:
-        raise Refused(f"holds more than {size // limits.MEGABYTE:,} MB")
+        raise Unusable(f"holds more than {size // limits.MEGABYTE:,} MB")
 
 
 def _path(name: str) -> PurePosixPath:
@@ -102,17 +102,17 @@ def _time(info: zipfile.ZipInfo) -> int:
 
 
 def _raise(error: OSError) -> None:
-    raise Refused(f"has a folder that cannot be read: {error.filename}")
+    raise Unusable(f"has a folder that cannot be read: {error.filename}")
 
 
 def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     if info.flag_bits & 1:
-        raise Refused("is protected by a password")
+        raise Unusable("is protected by a password")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # Python unpacks the other methods with no bound on memory.
-        raise Refused("is packed by an unusual method; unpack it and zip it again")
+        raise Unusable("is packed by an unusual method; unpack it and zip it again")
     try:
         with archive.open(info) as file:
             return file.read(info.file_size + 1)  # never more than was declared and counted
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError):
-        raise Refused("is damaged") from None
+        raise Unusable("is damaged") from None

@@ -40,7 +40,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Recognised:
     notebook: str = ""  # which of the assignment's it is a copy of, if any
     is_attempt: bool = False
     is_readable: bool = False
@@ -60,15 +60,15 @@ class Reader:
     def _other_weeks(self) -> list[OtherNotebook]:
         return other_weeks(self._course, self._assignment)
 
-    def likeness(self, file: File) -> Likeness:
+    def likeness(self, file: File) -> Recognised:
         if (notebook := _read(file)) is None:
-            return Likeness()
+            return Recognised()
         master = whose_notebook(
             notebook.cells, PurePosixPath(file.name).stem, self.masters, self._other_weeks
         )
         if master is None:
-            return Likeness(is_readable=True)
-        return Likeness(master.name, rebuild(master, notebook).attempts > 0, is_readable=True)
+            return Recognised(is_readable=True)
+        return Recognised(master.name, rebuild(master, notebook).attempts > 0, is_readable=True)
 
     def worth(self, files: Mapping[str, bytes]) -> tuple[int, bool]:
         """How many of the assignment's notebooks were attempted, and if there is any notebook."""

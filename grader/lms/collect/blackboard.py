@@ -9,7 +9,7 @@ from os.path import commonprefix
 from grader.course.limits import MEGABYTE
 from grader.course.person import Person, split_name, squashed
 from grader.course.receipt import Receipt
-from grader.lms.collect.archive import Entry, Refused
+from grader.lms.collect.archive import Entry, Unusable
 from grader.lms.collect.handin import HandIn, Known, renamed
 
 ATTEMPT = r"_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
@@ -41,7 +41,7 @@ def title_in(entries: list[Entry], known: Known) -> str:
     for fitting in evidence:
         if len(fitting) == 1:
             return fitting[0]
-    raise Refused(
+    raise Unusable(
         f"does not show where the username begins in names such as {min(heads)}. Give the "
         "download with Blackboard's .txt receipts in it"
     )

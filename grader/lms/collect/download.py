@@ -12,7 +12,7 @@ from grader.course.register import Register
 from grader.course.settings import check_names, read_settings
 from grader.grading.record.groups import group_names
 from grader.lms.collect import archive
-from grader.lms.collect.archive import Entry, Refused
+from grader.lms.collect.archive import Entry, Unusable
 from grader.lms.collect.attempts import Reader
 from grader.lms.collect.exchange import exchange_folder, from_exchange
 from grader.lms.collect.handin import Collected, HandIn, Known, renamed
@@ -102,7 +102,7 @@ def _from_download(
             hand_ins = from_exchange(download, assignment, collected)
         else:
             hand_ins = _recognise(_entries(download), known, collected)
-    except Refused as refusal:
+    except Unusable as refusal:
         raise UserError(f"Nothing was collected: {download} {refusal}.") from None
     if not hand_ins:
         examples = "".join(f"\n  {file}: {reason}" for file, reason in collected.unassigned[:5])

@@ -11,7 +11,7 @@ from grader.course.folder import Course
 from grader.course.person import Person
 from grader.course.receipt import TIMESTAMP, Receipt
 from grader.course.settings import to_utc
-from grader.lms.collect.archive import Refused, folder_entries
+from grader.lms.collect.archive import Unusable, folder_entries
 from grader.lms.collect.handin import Collected, HandIn
 
 SECRET = "submission_secret.txt"  # nbgrader names a student's feedback by a hash of this
@@ -55,7 +55,7 @@ def from_exchange(folder: Path, assignment: str, collected: Collected) -> list[H
     for login, [(moment, path), *_] in inbound(folder, assignment, collected).items():
         try:
             files = [file for file in folder_entries(path) if str(file.path) != TIMESTAMP]
-        except Refused as refusal:
+        except Unusable as refusal:
             collected.unassigned.append((path.name, f"it {refusal}"))
             continue
         files = [replace(file, origin=f"{path.name}/{file.origin}") for file in files]

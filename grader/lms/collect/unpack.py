@@ -8,7 +8,7 @@ from grader.basics import litter
 from grader.basics.windows import is_device
 from grader.course import limits
 from grader.course.receipt import TIMESTAMP
-from grader.lms.collect.archive import Entry, Refused, check_limits, zip_entries
+from grader.lms.collect.archive import Entry, Unusable, check_limits, zip_entries
 from grader.lms.collect.exchange import SECRET
 from grader.lms.collect.handin import Collected, renamed
 
@@ -34,23 +34,23 @@ class Unpacker:
         for entry in sorted(entries, key=lambda entry: (not entry.is_notebook, entry.is_zip)):
             try:
                 self._add(entry, nesting)
-            except Refused as refusal:
+            except Unusable as refusal:
                 self._collected.leave([entry], f"it {refusal}")
             except OSError as error:
                 self._collected.leave([entry], f"it cannot be read: {error.strerror}")
 
     def _add(self, entry: Entry, nesting: int) -> None:
         if entry.is_litter:
-            raise Refused(f"was {litter.CAUSE}")
+            raise Unusable(f"was {litter.CAUSE}")
         if not entry.regular:
-            raise Refused("is a link, not a file")
+            raise Unusable("is a link, not a file")
         if not 0 < len(entry.path.parts) <= limits.NESTED_FOLDERS + 1:
-            raise Refused(f"has no name, or is more than {limits.NESTED_FOLDERS} folders deep")
+            raise Unusable(f"has no name, or is more than {limits.NESTED_FOLDERS} folders deep")
         if (
             self._count >= limits.SUBMISSION_FILES
             or self._size + entry.size > limits.SUBMISSION_BYTES
         ):
-            raise Refused(f"takes the student past {limits.submission_size()}")
+            raise Unusable(f"takes the student past {limits.submission_size()}")
         self._count += 1
         self._size += entry.size
         content = entry.read()
@@ -58,18 +58,18 @@ class Unpacker:
             try:
                 self._add_all(self._inside(entry, content, nesting), nesting + 1)
                 return
-            except Refused as refusal:
+            except Unusable as refusal:
                 self._collected.leave([entry], f"it was not unpacked: it {refusal}")
         self._files[self._free_name(entry.path)] = content
 
     def _inside(self, entry: Entry, content: bytes, nesting: int) -> list[Entry]:
         if nesting >= limits.NESTED_ZIPS:
-            raise Refused(f"lies within {limits.NESTED_ZIPS} other zips")
+            raise Unusable(f"lies within {limits.NESTED_ZIPS} other zips")
         entries = zip_entries(content, f"{entry.origin}/")
         work = [each for each in entries if not each.is_litter]
         check_limits(work, limits.SUBMISSION_FILES, limits.SUBMISSION_BYTES)
         if not work:
-            raise Refused("is empty")
+            raise Unusable("is empty")
         # The folder that was zipped is not part of the work's names.
         tops = {each.path.parts[:-1][:1] for each in work}
         skip = len(tops.pop()) if len(tops) == 1 else 0

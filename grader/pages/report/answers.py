@@ -26,7 +26,7 @@ class Answer:
 
 
 @dataclass
-class Question:
+class WrittenAnswers:
     title: str
     text: str
     max_points: float
@@ -36,7 +36,7 @@ class Question:
     mean: float | None  # of the answers that have been marked
 
 
-def questions(results: list[Result], code_cells: set[tuple[str, str]]) -> list[Question]:
+def questions(results: list[Result], code_cells: set[tuple[str, str]]) -> list[WrittenAnswers]:
     cells = work_by_cell(results, automatic=False)
     return [
         _question(title, work, code_cells, Allowance(TYPESET // len(cells)))
@@ -46,7 +46,7 @@ def questions(results: list[Result], code_cells: set[tuple[str, str]]) -> list[Q
 
 def _question(
     title: str, work: Work, code_cells: set[tuple[str, str]], allowance: Allowance
-) -> Question:
+) -> WrittenAnswers:
     first = work[0][1]
     is_code = (first.notebook, first.cell) in code_cells
     alike: dict[str, Work] = defaultdict(list)
@@ -65,4 +65,4 @@ def _question(
     unmarked = sum(item.needs_marking for _, item in work)
     mean = statistics.mean(marks) if marks else None
     blank = len(work) - len(given)
-    return Question(title, first.question, first.max_points, answers, unmarked, blank, mean)
+    return WrittenAnswers(title, first.question, first.max_points, answers, unmarked, blank, mean)

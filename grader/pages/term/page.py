@@ -32,7 +32,7 @@ class Week:
 
 
 @dataclass
-class Cell:
+class Score:
     text: str
     kind: str
     title: str
@@ -59,14 +59,14 @@ def write_term(
         page = course.feedback(assignment, _ANY) / f"{notebook}.html"
         return quote(os.path.relpath(page, path.parent).replace(os.sep, "/"), errors="replace")
 
-    def cell(total: Total, assignment: str) -> Cell:
+    def cell(total: Total, assignment: str) -> Score:
         result = total.results[assignment]
         text, kind, title = _shown(result, weighting.behind_below)
         if assignment in total.dropped:
             kind, title = f"{kind} dropped", f"{title}; dropped"
         has_page = kind != "waiting" or result.items
         link = pattern(assignment).replace(_ANY, quote(total.student_id, errors="replace"))
-        return Cell(text, kind, title, link if has_page and result.status != MISSING else "")
+        return Score(text, kind, title, link if has_page and result.status != MISSING else "")
 
     known = [each.percent for each in everyone if each.percent is not None]
     counts = [0] * 10
