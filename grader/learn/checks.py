@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from grader.checks.exercise import Exercise
 
 _hints_given: Counter[str] = Counter()
+_LEFT_OUT: Any = object()
 
 
 class CheckFailed(AssertionError):
@@ -41,7 +42,7 @@ class NotAttempted(CheckFailed):
     """An answer is still blank."""
 
 
-def check(name: str, answer: Any) -> None:
+def check(name: str, answer: Any = _LEFT_OUT) -> None:
     """Test your answer to an exercise: `check("cost", cost)`.
 
     Shows a pass, or raises CheckFailed with the diagnosis.
@@ -50,6 +51,9 @@ def check(name: str, answer: Any) -> None:
     from grader.checks.diagnose import NOT_ATTEMPTED
     from grader.learn.attempt import Attempt
 
+    if answer is _LEFT_OUT:
+        name = name_of(name)
+        raise CheckFailed(f'Give both the name and your function: check("{name}", {name})')
     # nbgrader sets this variable while it grades, when remembered results must earn nothing.
     graded = os.environ.get("NBGRADER_EXECUTION") == "autograde"
     attempt = Attempt(_find(name, graded), answer)
@@ -65,8 +69,10 @@ def check(name: str, answer: Any) -> None:
     print(_joined(text, _headed("On one of the check's inputs, your code printed:", printed)))
 
 
-def hint(name: str | Callable[..., Any]) -> None:
+def hint(name: str | Callable[..., Any] = "") -> None:
     """Show a hint for an exercise: `hint("cost")`. Each call goes one step further."""
+    if not name:
+        raise CheckFailed('Say which exercise, by the name in its check: hint("cost")')
     exercise = _find(name_of(name))
     name, hints = exercise.name, exercise.hints
     _hints_given[name] += 1

@@ -136,6 +136,17 @@ def test_what_an_exercise_allows_is_not_refused():
     assert verdict(returning("(X * theta).sum(axis=1)"), off_limits=PRODUCTS).passed
 
 
+@pytest.mark.parametrize("call", [lambda: check("product"), lambda: check(product)])
+def test_a_check_with_one_argument_shows_the_whole_call(call):
+    with pytest.raises(CheckFailed, match=r'check\("product", product\)'):
+        call()
+
+
+def test_a_hint_with_no_name_asks_for_one():
+    with pytest.raises(CheckFailed, match="which exercise"):
+        hint()
+
+
 DESCENT = """
 def gradient(X, y, theta):
     return X.T @ (X @ theta - y)

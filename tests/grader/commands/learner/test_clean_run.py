@@ -58,8 +58,8 @@ def test_one_bad_answer_costs_only_itself(checked, body, fault, is_wrong):
         "def f(:",
         "exit()",
         "import os; os._exit(0)",
-        "check(np)",
-        "from grader import hint; hint()",
+        "check()",
+        "from grader import hint; hint(1, 2)",
     ],
 )
 def test_a_cell_that_would_stop_run_all_is_named(checked, cell):
