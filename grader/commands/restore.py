@@ -44,7 +44,7 @@ def restore(course: Course, name: str | None = None) -> list[str]:
         publish_graded(course, course.assignments())
     what = "the gradebook" if lost else "what had changed"
     return [
-        f"Restored {what} from {backup.name}. Marks and comments brought back: {count}.",
+        f"Restored {what} from {backup.name}. Marks and other entries brought back: {count}.",
         "Anything that they replaced is in backups/ too.",
         "Work that came in since then needs `lsq grade` again.",
     ]
