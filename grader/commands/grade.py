@@ -18,7 +18,7 @@ from grader.course.result import Result
 from grader.course.settings import read_settings
 from grader.grading.basis import basis_digest, tests_digest
 from grader.grading.copies.given import record_given
-from grader.grading.other_weeks import other_weeks
+from grader.grading.other_notebooks import other_notebooks
 from grader.grading.pool import Workers, start_workers
 from grader.grading.record.digests import work_digest
 from grader.grading.record.marks import mark_of
@@ -73,7 +73,7 @@ def task_for(course: Course, assignment: str) -> Task:
         editable_files=tuple(editable),
         limits=limits,
         hidden_files=files.for_tests,
-        other_weeks=other_weeks(course, assignment),
+        other_notebooks=other_notebooks(course, assignment),
         source_files=tuple(course.support_files(assignment).values()),
         name=assignment,
     )

@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import TypeVar
 
 import psutil
@@ -59,12 +60,18 @@ def meanwhile(do: Callable[[Job], None], jobs: Sequence[Job], least: int) -> Ite
     A job must be harmless to repeat: a share that fails is done again here, to raise its error.
     """
     count = min(cores(), len(jobs) // least) if can_fork() else 0
-    shares = {_fork(do, jobs[at::count]): jobs[at::count] for at in range(count)}
+    shares, forked = [jobs[at::count] for at in range(count)] or [jobs], {}
     try:
+        with suppress(OSError):  # the machine has no room for another process
+            while count and shares:
+                forked[_fork(do, shares[-1])] = shares[-1]
+                shares.pop()
+        for job in chain(*shares):
+            do(job)
         yield
     finally:
-        failed = [job for pid, share in shares.items() if os.waitpid(pid, 0)[1] for job in share]
-    for job in failed if count else jobs:
+        failed = [share for pid, share in forked.items() if os.waitpid(pid, 0)[1]]
+    for job in chain(*failed):
         do(job)
 
 

@@ -6,6 +6,7 @@ The picture depends on that data alone, so no submission can change what another
 import base64
 import hashlib
 import warnings
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -34,9 +35,12 @@ def _png(sketch: str, gallery: Path | None) -> str:
     if gallery is None:
         return _drawn(sketch)
     path = gallery / hashlib.sha256(sketch.encode()).hexdigest()
-    if not path.exists():
-        write_whole(path, _drawn(sketch))
-    return path.read_text("ascii")
+    with suppress(OSError):
+        return path.read_text("ascii")
+    png = _drawn(sketch)
+    with suppress(OSError):  # the others can draw it too
+        write_whole(path, png)
+    return png
 
 
 def _drawn(sketch: str) -> str:

@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import replace
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Self
 from unittest.mock import patch
@@ -34,11 +35,14 @@ class Workers:
         self._gallery = Path(tempfile.mkdtemp(prefix="lsq-figures-"))
         details = (self._orders, self._gallery, confined, early)
         self._executor = ProcessPoolExecutor(size, context, worker.await_order, details)
-        others = set(multiprocessing.active_children())
-        with patch.dict(os.environ, ONE_THREAD), keeping_a_core():
-            for _ in range(size):  # the executor starts a process only when it has work for it
-                self._executor.submit(int)
-        self._processes = set(multiprocessing.active_children()) - others
+        self._others = set(multiprocessing.active_children())
+        try:
+            with patch.dict(os.environ, ONE_THREAD), keeping_a_core():
+                for _ in range(size):  # the executor starts a process only when it has work for it
+                    self._executor.submit(int)
+        except BaseException:
+            self._close(by_force=True)
+            raise
 
     def begin(self, task: Task, confined: bool) -> None:
         task = replace(task, gallery=self._gallery)
@@ -58,26 +62,35 @@ class Workers:
             yield pending.pop(future), future.result()
 
     def _send(self, order: worker.Order | None) -> None:
-        self._is_waiting = False
-        for process in self._processes:
-            give_every_core(process.pid or 0)
         for _ in range(self._size):
             self._orders.put(order)
+        self._is_waiting = False
+        for process in self._processes():
+            give_every_core(process.pid or 0)
 
-    def __enter__(self) -> Self:
-        return self
+    def _processes(self) -> set[BaseProcess]:
+        return set(multiprocessing.active_children()) - self._others
 
-    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        if self._is_waiting:
-            self._send(None)
-        elif error:
+    def _close(self, by_force: bool) -> None:
+        if by_force:
             self._orders.cancel_join_thread()
-            for process in self._processes:
+            for process in self._processes():
                 process.kill()  # or Ctrl-C would wait for a hung notebook
         self._executor.shutdown(cancel_futures=True)
         self._orders.close()
         self._orders.join_thread()
         remove_tree(self._gallery)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        was_cut_short = error is not None and not self._is_waiting
+        try:
+            if self._is_waiting:
+                self._send(None)
+        finally:
+            self._close(by_force=was_cut_short or self._is_waiting)
         if isinstance(error, BrokenProcessPool):
             raise UserError("A grading process was killed. Run the command again.") from error
 

@@ -24,7 +24,7 @@ def grade_submission(task: Task, launcher: Launcher, folder: Path) -> Result:
     try:
         handed_in = files_in(folder)
         given = [*task.support_files.values(), *task.hidden_files.values(), *task.source_files]
-        notebooks = rebuild_all(task.masters, handed_in, task.other_weeks, given)
+        notebooks = rebuild_all(task.masters, handed_in, task.other_notebooks, given)
     except Unreadable as cause:
         return Result(unreadable=str(cause))
     except OSError as error:

@@ -23,7 +23,7 @@ class Task:
     editable_files: tuple[str, ...] = ()  # support files of which a student's version counts
     limits: Limits = Limits()
     hidden_files: dict[str, Path] = field(default_factory=dict)  # there for hidden tests alone
-    other_weeks: list[OtherNotebook] = field(default_factory=list)
+    other_notebooks: list[OtherNotebook] = field(default_factory=list)
     source_files: tuple[Path, ...] = ()  # released or not; a copy of one is no work of a student's
     name: str = "work"  # of the assignment, and so of the folder in which a notebook runs
     gallery: Path | None = None  # where workers leave the figures that they draw, for one another

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from multiprocessing.queues import Queue
@@ -68,17 +69,20 @@ def await_order(orders: "Queue[Order | None]", gallery: Path, confined: bool, ea
     global _worker
     gc.freeze()  # or a collection would touch, and so copy, all that was inherited
     gc.set_threshold(100_000)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
+    for name in {"SIGINT", "SIGHUP"} & vars(signal).keys():  # the main process answers these
+        signal.signal(getattr(signal, name), signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=[gallery], daemon=True).start()
     template = Template(confined, warm=True) if confined and sys.platform == "linux" else None
     if early:
-        load_drawing()
+        with suppress(Exception):  # figures are then left out, which changes no score
+            load_drawing()
     order = orders.get()
     if template and not (order and order.confined):
         template.discard()
         template = None
     if order:
         task = order.task
+        os.environ.clear()
         os.environ.update(order.environment)
         sys.path[:] = order.path
         hidden = [task.root]

@@ -65,7 +65,9 @@ def _work(entries: list[Entry], task: Task) -> dict[str, Any]:
     for entry in _notebooks(entries, limits.NESTED_ZIPS):
         with suppress(Unusable, ValueError):  # one damaged file is no reason to leave out the rest
             notebook = notebook_in(entry.read(), limits.NOTEBOOK_CELLS)
-            master = whose_notebook(notebook.cells, entry.path.stem, task.masters, task.other_weeks)
+            master = whose_notebook(
+                notebook.cells, entry.path.stem, task.masters, task.other_notebooks
+            )
             if master and (rebuilt := rebuild(master, notebook)).attempts:
                 found[entry.origin] = {"traces": traces_of(rebuilt), "texts": texts_of(rebuilt)}
     return found

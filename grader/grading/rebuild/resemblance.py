@@ -20,15 +20,16 @@ Texts = frozenset[str]
 
 @dataclass(frozen=True)
 class OtherNotebook:
-    """A released notebook of another assignment, which may be handed in by mistake."""
+    """A lesson, or a released notebook of another assignment, which may be handed in by mistake."""
 
     texts: Texts
     words: frozenset[str]  # of its code, the model answers and hidden tests too
 
     @classmethod
     def read(cls, released: Path, source: Path) -> "OtherNotebook":
-        texts = _texts(cell.source for cell in read_notebook(released).cells)
-        code = "\n".join(cell.source for cell in read_notebook(source).cells if cell.is_code)
+        cells = {path: read_notebook(path).cells for path in {released, source}}
+        texts = _texts(cell.source for cell in cells[released])
+        code = "\n".join(cell.source for cell in cells[source] if cell.is_code)
         return cls(texts, frozenset(re.findall(r"\w+", code)))
 
 
@@ -44,7 +45,7 @@ def whose_notebook(
     return master
 
 
-def is_another_weeks(cells: list[Cell], others: Sequence[OtherNotebook]) -> bool:
+def is_another_notebooks(cells: list[Cell], others: Sequence[OtherNotebook]) -> bool:
     texts = _texts(cell.source for cell in cells)
     return any(_share(other.texts, texts) >= 0.5 for other in others)
 
@@ -77,6 +78,11 @@ def _given_texts(master: Master) -> Texts:
     return _texts(cell.released for cell in master.cells if not cell.is_answer)
 
 
+@lru_cache(maxsize=64)
+def _released_texts(master: Master) -> Texts:
+    return _texts(cell.released for cell in master.cells)
+
+
 def _has_other_tests(master: Master, ids: set[str], texts: Texts) -> bool:
     tests = [cell for cell in master.cells if cell.is_test and cell.released.strip()]
     has_their_ids = any(test.name in ids for test in tests)
@@ -87,7 +93,7 @@ def _is_rather(other: OtherNotebook, master: Master, cells: list[Cell], texts: T
     """Whether, where the two notebooks differ, these cells follow the other one."""
     if not texts & other.texts:
         return False
-    ours = _texts(cell.released for cell in master.cells)
+    ours = _released_texts(master)
     if _share(other.texts - ours, texts) < 0.5 or texts & (ours - other.texts):
         return False
     # Some students write this week's answers into last week's file.

@@ -33,9 +33,9 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MALLOC_ARENA_MAX": "1",
-    # Keep small arrays' memory for the next ones, as fresh pages are slow.
-    "MALLOC_MMAP_THRESHOLD_": str(4 * MEGABYTE),
-    "MALLOC_TRIM_THRESHOLD_": str(16 * MEGABYTE),
+    # Reuse arrays' memory, as fresh pages are slow. glibc would reach these values only in time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * MEGABYTE),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * MEGABYTE),
 }
 # These tell Python and its libraries how to run on this machine. Nothing else is inherited.
 NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")

@@ -14,8 +14,9 @@ import signal
 import socket
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ from grader.grading.run.shell import Shell
 from grader.grading.run.unprivileged import Unprivileged
 from grader.grading.run.wire import Channel
 
-_prctl, PR_SET_PDEATHSIG = ctypes.CDLL(None).prctl, 1
+PR_SET_PDEATHSIG = 1
 
 
 def main(control: socket.socket) -> None:
@@ -85,6 +86,7 @@ def main(control: socket.socket) -> None:
 def _warm_up(shell: Shell, toolkit: Toolkit) -> None:
     """Do once what each forked copy would otherwise do for itself."""
     _preload(["resource", *toolkit.preload])
+    _prctl()
     shell.run(toolkit.warm_up, keep_going=False)
     shell.run("int(None)", keep_going=True)  # the first error loads much
     for _ in range(10):
@@ -92,6 +94,11 @@ def _warm_up(shell: Shell, toolkit: Toolkit) -> None:
         trial = probe(shell.user_ns["answer"], [(np.eye(2),)] * 3, ["sklearn", ".dot"])
         encode(trial.outcomes[0].value)
     shell.forget()
+
+
+@cache
+def _prctl() -> Callable[[int, int], int]:
+    return ctypes.CDLL(None).prctl
 
 
 def _preload(modules: Iterable[str]) -> None:
@@ -122,7 +129,7 @@ def _become_kernel(
 ) -> None:
     try:
         os.setsid()
-        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # end with the template
+        _prctl()(PR_SET_PDEATHSIG, signal.SIGKILL)  # end with the template
         kernel.settle(scratch)
         if confinement:
             confinement.enter(scratch)

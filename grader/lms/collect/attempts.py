@@ -16,7 +16,7 @@ from grader.course import limits
 from grader.course.folder import Course
 from grader.course.master import Master
 from grader.course.prepare import masters_of
-from grader.grading.other_weeks import other_weeks
+from grader.grading.other_notebooks import other_notebooks
 from grader.grading.rebuild.notebook import rebuild
 from grader.grading.rebuild.resemblance import OtherNotebook, whose_notebook
 
@@ -57,14 +57,14 @@ class Reader:
         return masters_of(self._course, self._assignment)
 
     @cached_property
-    def _other_weeks(self) -> list[OtherNotebook]:
-        return other_weeks(self._course, self._assignment)
+    def _other_notebooks(self) -> list[OtherNotebook]:
+        return other_notebooks(self._course, self._assignment)
 
     def likeness(self, file: File) -> Recognised:
         if (notebook := _read(file)) is None:
             return Recognised()
         master = whose_notebook(
-            notebook.cells, PurePosixPath(file.name).stem, self.masters, self._other_weeks
+            notebook.cells, PurePosixPath(file.name).stem, self.masters, self._other_notebooks
         )
         if master is None:
             return Recognised(is_readable=True)

@@ -35,6 +35,16 @@ def test_a_job_that_fails_raises_its_own_error(tmp_path, forks):
             pass
 
 
+def test_jobs_are_done_here_if_no_process_can_be_started(tmp_path, forks, monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse)
+    with cores.meanwhile(lambda name: (tmp_path / name).touch(), "abcd", least=1):
+        pass
+    assert len(list(tmp_path.iterdir())) == 4
+
+
 def test_the_core_that_is_kept_is_given_back():
     allowed = os.sched_getaffinity(0)
     with cores.keeping_a_core():

@@ -84,3 +84,13 @@ def test_a_figure_that_one_worker_drew_serves_the_next(week, tmp_path, monkeypat
         monkeypatch.setattr(figures, "draw_sketch", None)
         second = Worker(task, launcher).grade(week.root / "submitted/cy/p")
     assert first == second and "image/png" in second.autograded["p"]
+
+
+def test_a_figure_is_shown_though_it_cannot_be_left_for_the_others(week):
+    task = replace(task_for(Course.open(week.root), "p"), gallery=week.root / "grades.csv")
+    week.hand_in("cy", week.work(RIGHT).add(DRAW.format([0, 2, 0], "Mine"), before="double"))
+    with Launcher() as launcher:
+        assert (
+            "image/png"
+            in Worker(task, launcher).grade(week.root / "submitted/cy/p").autograded["p"]
+        )

@@ -1,0 +1,20 @@
+"""The course's other notebooks, which a student may hand in by mistake."""
+
+from contextlib import suppress
+
+from grader.course.folder import Course
+from grader.grading.rebuild.handed_in import Unreadable
+from grader.grading.rebuild.resemblance import OtherNotebook
+
+
+def other_notebooks(course: Course, assignment: str) -> list[OtherNotebook]:
+    """The other weeks' assignments, and the lessons, which share their names with the weeks."""
+    pairs = [(path, path) for path in (course.root / "lessons").glob("*.ipynb")]
+    for name in set(course.assignments()) - {assignment}:
+        released = course.release(name).glob("*.ipynb")
+        pairs += [(path, course.source(name) / path.name) for path in released]
+    others = []
+    for given, source in pairs:
+        with suppress(Unreadable, OSError):  # a fault in another notebook must not stop this one
+            others.append(OtherNotebook.read(given, source))
+    return others
