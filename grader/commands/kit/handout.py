@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -14,6 +16,7 @@ from grader.course.master import Node
 
 FOLDER = "kit"
 CELL_ID = "lsq-start"
+_LINK = re.compile(r"\[(?P<words>[^][]*)\]\((?P<path>[\w./-]+\.ipynb)(?P<heading>[^()]*)\)")
 
 
 def with_first_cell(notebook: Node, package: str = "", files: Iterable[str] = ()) -> Node:
@@ -41,7 +44,7 @@ def write_kit(root: Path, assignment: str, package: str) -> list[str]:
     """Write the wheel, and the assignment's lessons with a first cell. Returns their names."""
     wheel = build_wheel()
     files = {wheel.name: wheel.content} | {
-        f"{path.parent.name.removesuffix('s')}-{path.name}": lesson
+        _name_of(path): lesson
         for path in _lessons(root, assignment)
         if (lesson := _lesson(path, package))
     }
@@ -80,9 +83,27 @@ def _lesson(path: Path, package: str) -> bytes:
         notebook = json.loads(text := path.read_bytes())
         if b"BEGIN SOLUTION" in text:
             return b""
+        for cell in notebook["cells"]:
+            if cell["cell_type"] == "markdown":
+                cell["source"] = _relinked("".join(cell["source"]), path.parent)
         return json.dumps(with_first_cell(notebook, package), indent=1).encode() + b"\n"
     except (ValueError, LookupError, TypeError):
         return b""
+
+
+def _name_of(notebook: Path) -> str:
+    """As a student gets it, all in one folder. Empty if it is not handed out."""
+    if notebook.parent.name in ("lessons", "refreshers"):
+        return f"{notebook.parent.name.removesuffix('s')}-{notebook.name}"
+    return notebook.name if notebook.parent.name == notebook.stem else ""  # an assignment
+
+
+def _relinked(text: str, folder: Path) -> str:
+    def anew(link: re.Match[str]) -> str:
+        name = _name_of(Path(os.path.normpath(folder / link["path"])))
+        return f"[{link['words']}]({name}{link['heading']})" if name else link["words"]
+
+    return _LINK.sub(anew, text)
 
 
 @cache
