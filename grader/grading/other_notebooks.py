@@ -8,8 +8,9 @@ from grader.grading.rebuild.resemblance import OtherNotebook
 
 
 def other_notebooks(course: Course, assignment: str) -> list[OtherNotebook]:
-    """The other weeks' assignments, and the lessons, which share their names with the weeks."""
-    pairs = [(path, path) for path in (course.root / "lessons").glob("*.ipynb")]
+    """The other weeks' assignments, and the reading that goes out with an assignment."""
+    reading = [*course.root.glob("lessons/*.ipynb"), *course.root.glob("refreshers/*.ipynb")]
+    pairs = [(path, path) for path in reading]
     for name in set(course.assignments()) - {assignment}:
         released = course.release(name).glob("*.ipynb")
         pairs += [(path, course.source(name) / path.name) for path in released]

@@ -11,7 +11,7 @@ from grader.grading.rebuild.beside import add_document, compare_copy, look_besid
 from grader.grading.rebuild.handed_in import NOT_COLLECTED, Unreadable, left_out, read_notebook
 from grader.grading.rebuild.matching import Doubt
 from grader.grading.rebuild.notebook import rebuild
-from grader.grading.rebuild.resemblance import OtherNotebook, is_another_notebooks, whose_notebook
+from grader.grading.rebuild.resemblance import OtherNotebook, possible_work, whose_notebook
 
 _FOREIGN = "is not this assignment's notebook"
 
@@ -64,9 +64,9 @@ def rebuild_all(
             notebook.doubts.append(Doubt(reason, None, name))
     for name, cells in foreign.items():
         notebooks[0].repairs.append(f"{name} {_FOREIGN}, so it was not run.")
-        if any(cell.source.strip() for cell in cells) and not is_another_notebooks(cells, others):
+        if own := possible_work(cells, others):
             for notebook in notebooks:
-                add_document(notebook, name, "\n".join(c.source for c in cells if c.is_code))
+                add_document(notebook, name, "\n".join(c.source for c in own if c.is_code))
     if rest:
         look_beside(notebooks, rest, given)
     for notebook in notebooks:

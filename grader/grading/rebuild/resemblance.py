@@ -16,6 +16,8 @@ from grader.grading.rebuild.handed_in import read_notebook
 from grader.grading.rebuild.places import all_answer_names
 
 Texts = frozenset[str]
+# The class kit changes these links.
+_LINK = re.compile(r"\[([^][]*)\]\([\w./-]++(?<=\.ipynb)[^][()]*\)")
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,14 @@ class OtherNotebook:
 
     texts: Texts
     words: frozenset[str]  # of its code, the model answers and hidden tests too
+    is_reading: bool = False  # it asks for no answers, so whatever was added may be this week's
 
     @classmethod
     def read(cls, released: Path, source: Path) -> "OtherNotebook":
         cells = {path: read_notebook(path).cells for path in {released, source}}
         texts = _texts(cell.source for cell in cells[released])
         code = "\n".join(cell.source for cell in cells[source] if cell.is_code)
-        return cls(texts, frozenset(re.findall(r"\w+", code)))
+        return cls(texts, frozenset(re.findall(r"\w+", code)), is_reading=released == source)
 
 
 def whose_notebook(
@@ -45,9 +48,14 @@ def whose_notebook(
     return master
 
 
-def is_another_notebooks(cells: list[Cell], others: Sequence[OtherNotebook]) -> bool:
+def possible_work(cells: list[Cell], others: Sequence[OtherNotebook]) -> list[Cell]:
+    """Those cells of a foreign notebook that may hold work for this assignment."""
     texts = _texts(cell.source for cell in cells)
-    return any(_share(other.texts, texts) >= 0.5 for other in others)
+    known = [other for other in others if _share(other.texts, texts) >= 0.5]
+    if not all(other.is_reading for other in known):
+        return []
+    own = texts.difference(*(other.texts for other in known))
+    return [cell for cell in cells if _texts([cell.source]) & own]
 
 
 def _resemblance(master: Master, cells: list[Cell], texts: Texts) -> float:
@@ -101,7 +109,8 @@ def _is_rather(other: OtherNotebook, master: Master, cells: list[Cell], texts: T
 
 
 def _texts(sources: Iterable[str]) -> Texts:
-    return frozenset(" ".join(source.split()) for source in sources) - {""}
+    bare = (_LINK.sub(r"\1", each) if ".ipynb" in each else each for each in sources)
+    return frozenset(" ".join(source.split()) for source in bare) - {""}
 
 
 def _defined_in(cells: list[Cell]) -> set[str]:

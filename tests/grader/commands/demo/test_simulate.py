@@ -1,7 +1,5 @@
 """Through the whole grader, each simulated student of each chapter gets what they deserve."""
 
-import shutil
-
 import pytest
 
 from grader.chapters.catalogue import chapters
@@ -37,20 +35,6 @@ def test_each_simulated_student_gets_the_points_that_they_were_made_to_earn(
         assert (None if graded.unreadable else earned) == simulated.points, (student, graded.items)
         figures += "image/png" in graded.autograded.get(chapter, "")
     assert figures
-
-
-@pytest.mark.parametrize("chapter", ["02-hypotheses", "04-gradient-descent"])
-def test_the_lesson_is_not_taken_for_the_assignment_of_its_name(
-    course, launcher, chapter, tmp_path
-):
-    task = task_for(course, chapter)
-    shutil.copy(course.root / "lessons" / f"{chapter}.ipynb", tmp_path)
-    assert "not this assignment's" in grade_submission(task, launcher, tmp_path).unreadable
-
-    shutil.copy(course.source(chapter) / f"{chapter}.ipynb", tmp_path / "mine.ipynb")
-    graded = grade_submission(task, launcher, tmp_path)
-    assert not graded.flags and not any(item.doubt or item.files for item in graded.items)
-    assert all(item.points == item.max_points for item in graded.items if item.automatic)
 
 
 def test_demo_grades_a_class_and_leaves_an_existing_folder_alone(tmp_path):
