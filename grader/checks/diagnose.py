@@ -15,7 +15,10 @@ from grader.checks.probe import Outcome, Trial
 
 Results = list[tuple[Case, Outcome]]
 NOT_ATTEMPTED = "not attempted"
-ENDLESS_ADVICE = " Each turn has to bring its end nearer. Is a step such as `i += 1` missing?"
+ENDLESS_ADVICE = (
+    " Each turn has to bring its end nearer. Is a step such as `i += 1` missing, or does a step go "
+    "the wrong way?"
+)
 RAISED = "Your code raised an error."
 LARGEST_SHOWN = 1000  # entries; an excerpt of more would help nobody
 # What an exercise's own `accept` or `spot` may raise on a result of an unforeseen form.

@@ -3,6 +3,7 @@
 import difflib
 import glob
 import os
+import re
 import secrets
 import sysconfig
 from collections.abc import Iterator
@@ -74,11 +75,11 @@ class Course:
         return [name for name in names if any(self.source(name).glob("*.ipynb"))]
 
     def assignment(self, typed: str) -> str:
-        """The assignment that the user means: its name, its folder, or a start such as "02"."""
+        """The assignment that the user means: its name, its folder, or a start: "02" or "2"."""
         names, typed = self.assignments(), Path(typed).name
         if typed in names:
             return typed
-        starts = [name for name in names if typed and name.startswith(f"{typed}-")]
+        starts = [name for name in names if typed and re.match(f"0*{re.escape(typed)}-", name)]
         if len(starts) == 1:
             return starts[0]
         guess = difflib.get_close_matches(typed, names, n=1, cutoff=0.5)
