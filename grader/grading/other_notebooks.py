@@ -10,12 +10,12 @@ from grader.grading.rebuild.resemblance import OtherNotebook
 def other_notebooks(course: Course, assignment: str) -> list[OtherNotebook]:
     """The other weeks' assignments, and the reading that goes out with an assignment."""
     reading = [*course.root.glob("lessons/*.ipynb"), *course.root.glob("refreshers/*.ipynb")]
-    pairs = [(path, path) for path in reading]
+    found = [(path, path, "") for path in reading]
     for name in set(course.assignments()) - {assignment}:
         released = course.release(name).glob("*.ipynb")
-        pairs += [(path, course.source(name) / path.name) for path in released]
+        found += [(path, course.source(name) / path.name, name) for path in released]
     others = []
-    for given, source in pairs:
+    for given, source, name in found:
         with suppress(Unreadable, OSError):  # a fault in another notebook must not stop this one
-            others.append(OtherNotebook.read(given, source))
+            others.append(OtherNotebook.read(given, source, name))
     return others

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 
-from grader.checks.notebook import Notebook, what_it_is
+from grader.checks.notebook import Cell, Notebook, what_it_is
 from grader.course import limits
 from grader.course.master import Master
 from grader.grading.rebuild.assemble import Rebuilt
@@ -11,9 +11,7 @@ from grader.grading.rebuild.beside import add_document, compare_copy, look_besid
 from grader.grading.rebuild.handed_in import NOT_COLLECTED, Unreadable, left_out, read_notebook
 from grader.grading.rebuild.matching import Doubt
 from grader.grading.rebuild.notebook import rebuild
-from grader.grading.rebuild.resemblance import OtherNotebook, possible_work, whose_notebook
-
-_FOREIGN = "is not this assignment's notebook"
+from grader.grading.rebuild.resemblance import OtherNotebook, copy_of, possible_work, whose_notebook
 
 
 def rebuild_all(
@@ -55,7 +53,7 @@ def rebuild_all(
     lacking = any(master.name not in chosen for master in needed)
     is_blank = not all(chosen[each.name].attempts for each in needed if each.name in chosen)
     if not chosen or (broken and (lacking or is_blank)) or (foreign and lacking):
-        causes = [*broken.values(), *(f"{name} {_FOREIGN}" for name in foreign)]
+        causes = [*broken.values(), *(_what_else(*each, others) for each in foreign.items())]
         raise Unreadable("; ".join(causes) or _no_notebook(files))
     notebooks = [chosen.get(each.name) or _absent(each, each in needed) for each in masters]
     for name, fault in broken.items():
@@ -63,7 +61,7 @@ def rebuild_all(
         for notebook in notebooks:
             notebook.doubts.append(Doubt(reason, None, name))
     for name, cells in foreign.items():
-        notebooks[0].repairs.append(f"{name} {_FOREIGN}, so it was not run.")
+        notebooks[0].repairs.append(f"{_what_else(name, cells, others)}, so it was not run.")
         if own := possible_work(cells, others):
             for notebook in notebooks:
                 add_document(notebook, name, "\n".join(c.source for c in own if c.is_code))
@@ -72,6 +70,14 @@ def rebuild_all(
     for notebook in notebooks:
         notebook.files = files
     return notebooks
+
+
+def _what_else(name: str, cells: list[Cell], others: Sequence[OtherNotebook]) -> str:
+    said = f"{name} is not this assignment's notebook"
+    if not (known := copy_of(cells, others)):
+        return said
+    week = known[0].assignment
+    return f"{said} but that of {week}" if week else f"{said} but a lesson"
 
 
 def _may_be_notebook(name: str) -> bool:

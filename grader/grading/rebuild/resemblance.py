@@ -26,14 +26,14 @@ class OtherNotebook:
 
     texts: Texts
     words: frozenset[str]  # of its code, the model answers and hidden tests too
-    is_reading: bool = False  # it asks for no answers, so whatever was added may be this week's
+    assignment: str  # none for a lesson, in which whatever was added may be this week's work
 
     @classmethod
-    def read(cls, released: Path, source: Path) -> "OtherNotebook":
+    def read(cls, released: Path, source: Path, assignment: str = "") -> "OtherNotebook":
         cells = {path: read_notebook(path).cells for path in {released, source}}
         texts = _texts(cell.source for cell in cells[released])
         code = "\n".join(cell.source for cell in cells[source] if cell.is_code)
-        return cls(texts, frozenset(re.findall(r"\w+", code)), is_reading=released == source)
+        return cls(texts, frozenset(re.findall(r"\w+", code)), assignment)
 
 
 def whose_notebook(
@@ -48,14 +48,20 @@ def whose_notebook(
     return master
 
 
-def possible_work(cells: list[Cell], others: Sequence[OtherNotebook]) -> list[Cell]:
-    """Those cells of a foreign notebook that may hold work for this assignment."""
+def copy_of(cells: list[Cell], others: Sequence[OtherNotebook]) -> list[OtherNotebook]:
+    """Those of `others` that a foreign notebook may be a copy of, the closest first."""
     texts = _texts(cell.source for cell in cells)
     known = [other for other in others if _share(other.texts, texts) >= 0.5]
-    if not all(other.is_reading for other in known):
+    return sorted(known, key=lambda other: (-_share(other.texts, texts), other.assignment))
+
+
+def possible_work(cells: list[Cell], others: Sequence[OtherNotebook]) -> list[Cell]:
+    """Those cells of a foreign notebook that may hold work for this assignment."""
+    known = copy_of(cells, others)
+    if any(other.assignment for other in known):
         return []
-    own = texts.difference(*(other.texts for other in known))
-    return [cell for cell in cells if _texts([cell.source]) & own]
+    given = frozenset[str]().union(*(other.texts for other in known))
+    return [cell for cell in cells if _texts([cell.source]) - given]
 
 
 def _resemblance(master: Master, cells: list[Cell], texts: Texts) -> float:

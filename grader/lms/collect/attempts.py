@@ -18,7 +18,7 @@ from grader.course.master import Master
 from grader.course.prepare import masters_of
 from grader.grading.other_notebooks import other_notebooks
 from grader.grading.rebuild.notebook import rebuild
-from grader.grading.rebuild.resemblance import OtherNotebook, whose_notebook
+from grader.grading.rebuild.resemblance import OtherNotebook, copy_of, whose_notebook
 
 _COPY = re.compile(r"-(?:[1-9]\d?|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=(\.[A-Za-z]\w*)*$)")
 
@@ -75,6 +75,20 @@ class Reader:
         notebooks = [file for each in files.items() if (file := File(*each)).is_notebook]
         attempted = {each.notebook for each in map(self.likeness, notebooks) if each.is_attempt}
         return len(attempted), bool(notebooks)
+
+    def other_week(self, files: Mapping[str, bytes]) -> str:
+        """The assignment whose notebook is among these files in place of this one's, if any."""
+        notebooks = [file for each in files.items() if (file := File(*each)).is_notebook]
+        del notebooks[limits.SUBMISSION_NOTEBOOKS :]
+        weeks = [
+            other.assignment
+            for notebook in filter(None, map(_read, notebooks))
+            for other in copy_of(notebook.cells, self._other_notebooks)
+            if other.assignment
+        ]
+        if not weeks or any(self.likeness(file).notebook for file in notebooks):
+            return ""
+        return weeks[0]
 
     def code(self, files: Iterable[File]) -> str:
         """All the text in which a support file could be named."""

@@ -17,8 +17,9 @@ from grader.lms.collect.attempts import Reader
 from grader.lms.collect.exchange import exchange_folder, from_exchange
 from grader.lms.collect.handin import Collected, HandIn, Known, renamed
 from grader.lms.collect.names import from_lms
-from grader.lms.collect.plain import from_folder, title_pattern
+from grader.lms.collect.plain import from_folder
 from grader.lms.collect.store import store
+from grader.lms.collect.weeks import refuse_another_week, titles_of
 from grader.lms.roster.enrol import open_register
 from grader.lms.roster.moves import finish_moves, replaced_work, save_register
 from grader.lms.roster.seats import agreement, moodle_work
@@ -83,7 +84,7 @@ def _hand_over(
 def _known(course: Course, assignment: str, register: Register) -> Known:
     keys = [record.keys for record in register.records]
     return Known(
-        _titles(course, assignment),
+        titles_of(course, assignment),
         {work.receipt.title for work in register.work if work.assignment == assignment},
         {each["login"].lower() for each in keys if "login" in each},
         {each["canvas"] for each in keys if "canvas" in each},
@@ -110,28 +111,8 @@ def _from_download(
             f"Nothing was collected from {download}. It should be a download from Canvas, Moodle "
             f"or Blackboard, or hold a notebook or a folder named after each student.{examples}"
         )
-    if other := _other_assignment(course, assignment, hand_ins):
-        raise UserError(
-            f"Nothing was collected: most of the work in {download} is named after {other}, "
-            f"not {assignment}. Is it that assignment's download?"
-        )
+    refuse_another_week(course, assignment, hand_ins, download)
     return hand_ins
-
-
-def _titles(course: Course, assignment: str) -> list[str]:
-    return [assignment, *(path.stem for path in course.source(assignment).glob("*.ipynb"))]
-
-
-def _other_assignment(course: Course, assignment: str, hand_ins: list[HandIn]) -> str | None:
-    """Another week's download would replace everyone's work, so it is looked for."""
-    names = ["/".join(file.path.name for file in hand_in.files) for hand_in in hand_ins]
-    ours = title_pattern(_titles(course, assignment))
-    unlike = [name for name in names if not ours.search(name)]
-    for other in course.assignments():
-        theirs = title_pattern(_titles(course, other))
-        if 2 * sum(bool(theirs.search(name)) for name in unlike) > len(names):
-            return other
-    return None
 
 
 def _entries(download: Path) -> list[Entry]:

@@ -38,7 +38,7 @@ def rebuilt(course, folder):
 
 def test_the_lesson_alone_gets_no_score(course, tmp_path):
     shutil.copy(course.root / "lessons" / f"{CHAPTER}.ipynb", tmp_path)
-    with pytest.raises(Unreadable, match="not this assignment's"):
+    with pytest.raises(Unreadable, match="not this assignment's notebook but a lesson"):
         rebuilt(course, tmp_path)
 
 

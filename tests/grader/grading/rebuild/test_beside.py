@@ -61,7 +61,7 @@ def test_data_and_the_assignments_own_files_leave_a_zero_final(outcome, tmp_path
 
 
 def test_another_weeks_notebook_is_no_answer(outcome):
-    week = OtherNotebook(frozenset(["Week two"]), frozenset())
+    week = OtherNotebook(frozenset(["Week two"]), frozenset(), "two")
     got = outcome({"p.ipynb": work(why=None), "q.ipynb": text_notebook("Week two")}, others=[week])
     assert (got.lost, got.doubted) == ({"why"}, set())
 
