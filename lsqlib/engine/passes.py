@@ -39,7 +39,8 @@ def _blocks(
     x_shift, y_shift = shift or (None, None)
     ready = X.dtype == np.float64 and X.itemsize in X.strides and min(X.strides) > 0
     if (weights is not None or x_shift is not None or not ready) and not problem.is_small:
-        rows = min(rows, len(X) * X.itemsize // 80 + 1)  # the blocks will be float64 copies
+        # The blocks will be float64 copies: a tenth of X's bytes, or 64 kB if that is more.
+        rows = min(rows, len(X), max(len(X) * X.itemsize // 80, 2**13 // problem.n) + 1)
     if x_shift is not None and X.strides[0] > X.strides[1]:
         x_shift = np.tile(x_shift, (rows, 1))  # NumPy broadcasts slowly along short rows
     for block in row_blocks(len(X), rows):
@@ -100,5 +101,5 @@ def _sum_in_runs(x: Array, r: Array, run: int = 64) -> Array:
     whole = len(x) - len(x) % run
     x_runs, r_runs = (A[:whole].reshape(-1, run, A.shape[1]) for A in (x, r))
     # NumPy adds pairwise only along an axis that is contiguous.
-    sums = np.moveaxis(x_runs.swapaxes(-1, -2) @ r_runs, 0, -1).copy()
+    sums = (x_runs.swapaxes(-1, -2) @ r_runs).transpose(1, 2, 0).copy()
     return sums.sum(axis=-1) + x[whole:].T @ r[whole:]
