@@ -156,8 +156,8 @@ def _why_wild(prices: Array, predicted: Array) -> str:
 
 def _error_without_disguise(prices: Array, predicted: Array, X_test: Array) -> float:
     """The log error once the best currency and price of a grade have been allowed for."""
-    grades = X_test[:, [GRADE]]
-    return rms_log_error(prices, predicted * fit_log_prices(grades, prices / predicted, grades))
+    misses, grades = np.log(predicted / prices), X_test[:, GRADE] - X_test[:, GRADE].mean()
+    return float(np.std(misses - grades * (grades @ misses) / (grades @ grades)))
 
 
 class ProjectStep(Exercise):

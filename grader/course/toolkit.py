@@ -14,12 +14,17 @@ OPEN_CODE = CHAPTERS  # no secret: the class kit holds it too
 # Python rewrites bytecode during its first few runs, and in a forked copy each write copies a page.
 _TYPICAL_WORK = """
 import numpy.random
-from lsqlib import datasets, plots
-datasets.king_county(), datasets.co2(), datasets.penguins()
-x, y = [0, 1, 2.5], [-1, 3, 2]
-plots.data(x, y, {"fit": abs}, alt="-", xlabel="θ", title="-")
-plots.residuals(x, y, x, alt="-")
-plots.lines(x, {"a": x, "b": y}, alt="-")
+from lsqlib import datasets, fit, plots
+datasets.co2(), datasets.penguins()
+for ridge in [0, 1] * 5:
+    houses = datasets.known_houses()
+    X = houses.matrix(*houses.columns[1:])
+    fit(X, houses.price, ridge=ridge).predict(X), numpy.nanmedian(X[:9], axis=0)
+    display(houses)
+    x, y = X[:3, 0], [-1, 3, 2]
+    plots.data(x, y, {"fit": abs}, alt="-", xlabel="θ", title="-")
+    plots.residuals(x, y, x, alt="-")
+    display(plots.lines(x, {"a": x, "b": y}, alt="-"))
 """
 _DRAWING = """
 import matplotlib.pyplot

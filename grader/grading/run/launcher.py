@@ -36,6 +36,7 @@ ENVIRONMENT = {
     # Reuse arrays' memory, as fresh pages are slow. glibc would reach these values only in time.
     "MALLOC_MMAP_THRESHOLD_": str(32 * MEGABYTE),
     "MALLOC_TRIM_THRESHOLD_": str(64 * MEGABYTE),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # and take fresh ones 2 MB at a time, if allowed
 }
 # These tell Python and its libraries how to run on this machine. Nothing else is inherited.
 NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
