@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 import timeit
 import tracemalloc
 import warnings
@@ -42,6 +43,15 @@ def make_problem(m: int, n: int, condition: float = 1.0) -> tuple[Array, Array]:
     return X, X @ rng.standard_normal(n) + 0.1 * rng.standard_normal(m)
 
 
+def let_threads_rest() -> None:
+    """NumPy's and SciPy's BLAS threads spin for 0.1 s after a call, and would slow the next job."""
+    for _ in range(15):
+        used = time.process_time()
+        time.sleep(0.02)
+        if time.process_time() - used < 0.002:
+            return
+
+
 def race(*jobs: Job, seconds: float = 0.15) -> list[float]:
     """Each job's best time for one call. They take turns, so that a busy spell slows them alike.
 
@@ -51,6 +61,7 @@ def race(*jobs: Job, seconds: float = 0.15) -> list[float]:
     rounds, spent = 1, sum(best)
     while rounds < 3 or spent < seconds:
         for j, job in enumerate(jobs):
+            let_threads_rest()
             calls = int(0.01 / best[j]) + 1
             turn = timeit.timeit(job, number=calls)
             best[j], spent = min(best[j], turn / calls), spent + turn
