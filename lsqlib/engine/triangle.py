@@ -60,8 +60,7 @@ def _by_whitening(system: Scaled) -> Array | None:
 
     turn = np.hstack([whitener, -whitener @ rough[:, n:]])
     products = np.zeros((n, width))
-    # Past about 400,000 products OpenBLAS wakes its threads, which narrow blocks do not repay.
-    for block in row_blocks(m, min(4096, 400_000 // width**2) if width <= 32 else 2048):
+    for block in row_blocks(m, max(2048, 2**16 // width)):
         part = system.weighted(system.table, block).T
         turned = part[:, :n] @ turn
         turned[:, n:] += part[:, n:]
