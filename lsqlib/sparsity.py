@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from lsqlib import inputs
 from lsqlib.alerts import ConvergenceError
+from lsqlib.engine.problem import transposed
 from lsqlib.inputs import Array
 from lsqlib.regression import solve
 
@@ -35,7 +36,8 @@ def lasso(X: ArrayLike, y: ArrayLike, lam: float, *, max_steps: int = 1000) -> A
     if not lam:
         return solve(X, y)
     # With centred columns the intercept drops out. With length 1, no update needs to divide.
-    columns = np.subtract(X[:, 1:].T, X[0, 1:, None], order="C")  # a constant becomes exactly 0
+    columns = transposed(X[:, 1:])
+    columns -= X[0, 1:, None]  # a constant becomes exactly 0
     shifts = columns.mean(axis=1)
     columns -= shifts[:, None]
     lengths = np.sqrt(np.einsum("ji,ji->j", columns, columns))

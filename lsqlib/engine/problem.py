@@ -81,6 +81,15 @@ def row_blocks(m: int, rows: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, m, size))
 
 
+def transposed(X: Array, out: Array | None = None) -> Array:
+    """A copy of Xᵀ, made in blocks that stay in the cache, which NumPy's own copy does not."""
+    m, p = X.shape
+    out = np.empty((p, m)) if out is None else out
+    for rows in row_blocks(m, max(256, 2**13 // (p + 1))):
+        out[:, rows] = X[rows].T
+    return out
+
+
 def lengths(A: Array, axis: int = 0) -> Array:
     """The length of each column (or row), even where squaring its entries would overflow."""
     squares = np.einsum("ij,ij->j" if axis == 0 else "ij,ij->i", A, A)

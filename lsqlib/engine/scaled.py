@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lsqlib.engine.problem import Problem, row_blocks
+from lsqlib.engine.problem import Problem, transposed
 from lsqlib.inputs import Array
 
 
@@ -49,9 +49,7 @@ def scale(problem: Problem) -> Scaled:
     m, p = X.shape
     table = np.empty((n + Y.shape[1], m + (p if problem.lam else 0)))
     table[:first, :m], table[:, m:] = 1, 0
-    columns = table[first:n, :m]
-    for rows in row_blocks(m, max(256, 2**13 // n)):
-        columns[:, rows] = X[rows].T
+    transposed(X, out=table[first:n, :m])
     table[n:, :m] = Y.T
     if (remainders := problem.remainders()) is not None:
         low = np.zeros_like(table[:n])
